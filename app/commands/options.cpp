@@ -1,0 +1,68 @@
+#include <algorithm>
+#include <format>
+#include <ostream>
+
+#include "app/commands/commands.hpp"
+#include "app/files/output_file.hpp"
+#include "app/files/recording.hpp"
+#include "app/files/scene_file.hpp"
+#include "sims/errors.hpp"
+#include "sims/text.hpp"
+
+namespace warplight {
+
+std::optional<std::string> Options::key(std::string_view name) const {
+  const auto found = scene_keys.find(name);
+  return found == scene_keys.end() ? std::nullopt : found->second;
+}
+
+std::optional<Extent> Options::size() const {
+  const std::optional<std::string> text = key("size");
+  return text ? std::optional(parse_extent(*text, longest_picture_side)) : std::nullopt;
+}
+
+Scene Options::scene(std::initializer_list<std::string_view> except) const {
+  if (inputs.empty()) return overridden(default_scene(catalogue().front()), except);
+  const std::string& input = inputs.front();
+  if (extension_of(input) != recording_extension) return overridden(load_scene(input), except);
+  const std::string text = load_recording(input).scene;
+  if (text.empty()) throw InputError(input + " records lessons; use it with `warplight teach LESSON --recording`");
+  return overridden(parse_scene(text, input), except);
+}
+
+Scene Options::overridden(Scene base, std::initializer_list<std::string_view> except) const {
+  if (!sim.empty() && &find_simulation(sim) != base.sim) base = default_scene(find_simulation(sim));
+  const Choices saved = base;
+  for (const std::string& setting : sets) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) {
+      throw InputError(std::format("--set {} is not KEY=VALUE. The keys are: {}", in_quotes(setting), joined(names_of(base.sim->parameters, &Parameter::key))));
+    }
+    base.set_from_text(trimmed(std::string_view(setting).substr(0, equals)), setting.substr(equals + 1));
+  }
+  for (const auto& [name, value] : scene_keys) {
+    if (!value || std::ranges::count(except, name) > 0) continue;
+    try {
+      set_scene_key(base, name, *value);
+    } catch (const InputError& error) {
+      throw InputError(std::format("--{}: {}", name, error.what()));
+    }
+  }
+  // A flag holds from the first frame.
+  if (saved != base) base.earlier.clear();
+  return base;
+}
+
+std::unique_ptr<Device> open_for_command(const Options& options, const Streams& streams) {
+  OpenedDevice opened = open_device(options.device_request());
+  if (!opened.fallback_reason.empty()) streams.err << "Running on the CPU: " << opened.fallback_reason << '\n';
+  return std::move(opened.device);
+}
+
+std::string require_extension(const std::string& path, std::initializer_list<std::string_view> extensions) {
+  std::string extension = extension_of(path);
+  if (std::ranges::count(extensions, extension) == 0) throw InputError(std::format("{} must end in {}", path, joined(extensions, " or ")));
+  return extension;
+}
+
+}  // namespace warplight

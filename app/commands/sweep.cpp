@@ -1,0 +1,35 @@
+#include <format>
+#include <ostream>
+
+#include "app/commands/commands.hpp"
+#include "app/export/compose.hpp"
+#include "app/files/output_file.hpp"
+#include "app/files/png.hpp"
+#include "app/files/scene_file.hpp"
+#include "sims/text.hpp"
+
+namespace warplight {
+
+int sweep_command(const Options& options, const Streams& streams) {
+  const Scene scene = options.scene();
+  const bool as_chart = require_extension(options.output, {".csv", ".png"}) == ".png";
+  OutputFile output(options.output);
+  const std::unique_ptr<Device> device = open_for_command(options, streams);
+  std::optional<gl::HeadlessContext> context;
+  if (as_chart) context.emplace(device->info().is_gpu ? device->info().index : -1);
+
+  const Stopwatch stopwatch;
+  const Runner runner(*device, Purpose::timing, scene);
+  Study study(options.over == "grids" ? StudyKind::grids : StudyKind::blocks, runner, false);
+  finish(study);
+  const auto timed = static_cast<std::uint64_t>(std::ranges::count_if(study.trials(), &Result::timed, &Trial::result));
+  streams.err << std::format("Timed {} in {}.\n", counted(timed, "configuration"), duration_text(stopwatch.milliseconds()));
+  output.write(as_chart ? encode_png(compose_study(study, {.theme = options.theme()}).image, scene_text(frozen_scene(runner))) : encode_csv(study.table()));
+  if (const Trial* const fastest = fastest_of(study.trials())) {
+    streams.out << std::format("Fastest: {}, {}\n", fastest->label, duration_text(fastest->result.time.median));
+  }
+  streams.out << options.output << '\n';
+  return 0;
+}
+
+}  // namespace warplight

@@ -1,0 +1,25 @@
+#pragma once
+
+// Pictures with text on them, laid out anew at the size that was asked for.
+
+#include "app/export/settings.hpp"
+#include "app/session.hpp"
+
+namespace warplight {
+
+/// The picture with its legend and, if there is a time, a caption.
+gl::Image compose_slide(const Stage& stage, Theme theme, const std::optional<Spread>& time);
+
+/// The window, with `picture` in it; that should have the size of picture_size_in_window().
+gl::Image compose_window(Session& session, const ExportSettings& settings, const gl::Surface& picture);
+Extent picture_size_in_window(const View& view, Extent window);
+
+struct Chart {
+  gl::Image image;
+  Table numbers;
+};
+Chart compose_study(const Study& study, const ExportSettings& settings);
+/// Throws InputError if the session has nothing to show in that chart yet.
+Chart compose_chart(Session& session, const ExportSettings& settings);
+
+}  // namespace warplight

@@ -1,0 +1,250 @@
+#include "app/files/scene_file.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "app/files/output_file.hpp"
+#include "app/files/png.hpp"
+#include "assets/embedded.hpp"
+#include "sims/errors.hpp"
+#include "sims/text.hpp"
+
+namespace warplight {
+namespace {
+
+using Pairs = std::vector<std::pair<std::string, std::string>>;
+
+Items read_items(const ItemList& list, const TomlNode& table) {
+  const std::vector<TomlNode> nodes = table.list(list.name);
+  if (nodes.size() > list.most) {
+    nodes.back().fail(std::format("a scene holds at most {}", counted(list.most, list.name)));
+  }
+  const std::vector<std::string_view> keys = names_of(list.fields, &Parameter::key);
+  std::vector<Resolved> items;
+  for (const TomlNode& node : nodes) {
+    node.allow_only(keys);
+    Values values;
+    for (const TomlNode& field : node.children()) {
+      field.blame([&] { values[field.key()] = parse_value(find_parameter(list.fields, field.key()), field.text()); });
+    }
+    items.push_back(with_defaults(list.fields, std::move(values)));
+  }
+  if (list.grows_while_running) {
+    std::ranges::stable_sort(items, {}, [](const Resolved& item) { return item.count("frame"); });
+  }
+  return Items(std::move(items));
+}
+
+std::vector<Phase> read_phases(const Scene& scene, const TomlNode& table) {
+  std::vector<Phase> phases;
+  for (const TomlNode& node : table.list("earlier")) {
+    Scene then = default_scene(*scene.sim);
+    apply_table(then, node, {{"sim", "earlier"}});
+    const auto settings = [](const Scene& of) { return resolve(*of.sim, of.values, {}, {}); };
+    if (then.frames.value_or(0) <= (phases.empty() ? 0 : phases.back().until_frame)) {
+      node.fail("each [[earlier]] needs a later `frames` than the one before");
+    }
+    if (differ(*scene.sim, settings(then), settings(scene), Effect::restart)) {
+      node.fail("[[earlier]] may not differ in anything that restarts the simulation");
+    }
+    phases.push_back({then.frames.value_or(0), then});
+  }
+  return phases;
+}
+
+Pairs launch_pairs(const Choices& choices) {
+  Pairs pairs;
+  if (!choices.kernel.empty()) pairs.emplace_back("kernel", choices.kernel);
+  if (choices.block) pairs.emplace_back("block", shape_text(*choices.block, "x"));
+  if (choices.grid) pairs.emplace_back("grid", shape_text(*choices.grid, "x"));
+  return pairs;
+}
+
+/// The scene keys that are set, as flags and files spell them.
+Pairs scene_pairs(const Scene& scene) {
+  Pairs pairs = launch_pairs(scene);
+  if (scene.size) pairs.emplace_back("size", shape_text(*scene.size, "x"));
+  if (scene.frames) pairs.emplace_back("frames", std::to_string(*scene.frames));
+  if (scene.overlay != Overlay::none) {
+    pairs.emplace_back("overlay", overlay_names.at(static_cast<std::size_t>(scene.overlay)));
+    pairs.emplace_back("opacity", std::format("{}", scene.overlay_opacity));
+  }
+  return pairs;
+}
+
+std::string toml_lines(const Pairs& pairs) {
+  std::string text;
+  for (const auto& [key, value] : pairs) {
+    text += std::format("{} = {}\n", key, key == "frames" || key == "opacity" ? value : toml_string(value));
+  }
+  return text;
+}
+
+std::string toml_lines(std::span<const Parameter> parameters, const Values& values) {
+  std::string text;
+  for (const Parameter& parameter : parameters) {
+    const auto found = values.find(parameter.key);
+    if (found == values.end()) continue;
+    const std::string value = value_text(parameter, found->second);
+    const bool bare = std::holds_alternative<double>(found->second) || parameter.kind == Kind::toggle;
+    text += std::format("{} = {}\n", parameter.key, bare ? value : '"' + value + '"');
+  }
+  return text;
+}
+
+}  // namespace
+
+void apply_table(Scene& scene, const TomlNode& table, std::span<const std::string_view> skipped) {
+  const auto mine = [&](std::string_view key) { return std::ranges::count(skipped, key) == 0; };
+  if (mine("sim") && (scene.sim == nullptr || table.find("sim"))) {
+    const TomlNode name = table.require("sim");
+    name.blame([&] {
+      if (const SimulationType& sim = find_simulation(name.text()); &sim != scene.sim) scene = default_scene(sim);
+    });
+  }
+  const SimulationType& sim = *scene.sim;
+  std::vector<std::string_view> keys = names_of(sim.parameters, &Parameter::key);
+  keys.insert(keys.end(), scene_keys.begin(), scene_keys.end());
+  keys.insert(keys.end(), skipped.begin(), skipped.end());
+  keys.insert(keys.end(), {"sim", "earlier"});
+  if (!sim.list.name.empty()) keys.push_back(sim.list.name);
+  table.allow_only(keys);
+
+  for (const TomlNode& member : table.children()) {
+    const std::string& key = member.key();
+    if (!mine(key) || key == "sim" || key == "earlier") continue;
+    member.blame([&] {
+      if (key == sim.list.name) {
+        scene.items = read_items(sim.list, table);
+      } else if (std::ranges::count(scene_keys, key) > 0) {
+        set_scene_key(scene, key, member.text());
+      } else {
+        scene.set_from_text(key, member.text());
+      }
+    });
+  }
+  if (mine("earlier")) scene.earlier = read_phases(scene, table);
+}
+
+Scene parse_scene(std::string_view text, const std::string& file) {
+  const TomlNode root = TomlNode::parse(text, file);
+  root.require_version(scene_version);
+  if (root.find("step")) root.fail("this is a lesson, not a scene; open it with `warplight teach`");
+  Scene scene;
+  apply_table(scene, root, {{"version"}});
+  return scene;
+}
+
+std::string scene_text(const Scene& scene) {
+  const SimulationType& sim = *scene.sim;
+  std::string text = std::format("version = {}\nsim = \"{}\"\n", scene_version, sim.name);
+  if (!scene.title.empty()) text += toml_lines({{"title", scene.title}});
+  text += toml_lines(scene_pairs(scene)) + toml_lines(sim.parameters, scene.values);
+  for (const Resolved& item : scene.items.all()) {
+    text += std::format("\n[[{}]]\n{}", sim.list.name, toml_lines(sim.list.fields, item.values));
+  }
+  for (const auto& [until_frame, choices] : scene.earlier) {
+    text += std::format("\n[[earlier]]\nframes = {}\n{}{}", until_frame, toml_lines(launch_pairs(choices)),
+                        toml_lines(sim.parameters, choices.values));
+  }
+  return text;
+}
+
+std::span<const BuiltInScene> built_in_scenes() {
+  static const std::vector<BuiltInScene> scenes = [] {
+    std::vector<BuiltInScene> all;
+    for (const SimulationType& sim : catalogue()) {
+      for (const Preset& preset : sim.presets) {
+        Scene scene = default_scene(sim);
+        scene.choose_preset(preset.name);
+        scene.title = sim.presets.size() == 1 ? sim.title : preset.title;
+        all.push_back({std::string(sim.presets.size() == 1 ? sim.name : preset.name), scene});
+      }
+    }
+    for (const auto& [path, bytes] : embedded_under("scenes/")) {
+      all.push_back({std::filesystem::path(path).stem().string(), parse_scene(bytes, std::string(path))});
+    }
+    return all;
+  }();
+  return scenes;
+}
+
+Scene load_scene(const std::string& name_or_path) {
+  std::error_code unreadable;
+  if (!std::filesystem::is_regular_file(name_or_path, unreadable) && name_or_path.find_first_of("./\\") == std::string::npos) {
+    for (const auto& [name, scene] : built_in_scenes()) {
+      if (name == name_or_path || scene.sim->name == name_or_path) return scene;
+    }
+    throw InputError(unknown_name("scene", name_or_path, names_of(built_in_scenes(), &BuiltInScene::name)));
+  }
+  constexpr std::size_t largest_png = std::size_t{1} << 30;
+  const std::string bytes = read_file(name_or_path, extension_of(name_or_path) == ".png" ? largest_png : largest_text_file);
+  if (!is_png(bytes)) return parse_scene(bytes, name_or_path);
+  std::string text;
+  try {
+    text = scene_text_in_png(bytes);
+  } catch (const InputError& error) {
+    throw InputError(std::format("{} is {}", name_or_path, error.what()));
+  }
+  if (text.empty()) {
+    throw InputError(name_or_path + " carries no scene: Warplight did not save it, or an editor has removed it");
+  }
+  return parse_scene(text, name_or_path);
+}
+
+bool fits_command_line(const Scene& scene) { return scene.items.size() == 0 && scene.earlier.empty(); }
+
+std::string command_line_for(const Scene& scene, const std::string& file) {
+  std::string line = "warplight shot ";
+  if (fits_command_line(scene)) {
+    line += std::format("--sim {}", scene.sim->name);
+    for (const auto& [key, value] : scene_pairs(scene)) line += std::format(" --{} {}", key, value);
+    for (const auto& [key, value] : scene.values) {
+      line += std::format(" --set {}={}", key, value_text(find_parameter(scene.sim->parameters, key), value));
+    }
+  } else {
+    line += '\'';
+    for (const char letter : file) line += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    line += '\'';
+  }
+  return line + std::format(" -o {}.png", scene.sim->name);
+}
+
+std::string adapt_to_device(Scene& scene, Device& device, Extent size_if_free) {
+  const auto set_up = [&] {
+    const Settings settings = resolve(*scene.sim, scene.values, device.info(), scene.size.value_or(size_if_free));
+    return set_up_launch({*scene.sim, settings, scene.items, device, live_limit_seconds, true}, scene, true);
+  };
+  const LaunchSetup original = set_up();
+  if (!original.refusal) return {};
+  const Scene asked = scene;
+  // The workloads that the CPU device shrinks are also the ones to shrink for a small GPU.
+  for (int attempt = 0; attempt < 12 && set_up().refusal; ++attempt) {
+    if (const std::optional<Fix> fix = set_up().fix) {
+      static_cast<Choices&>(scene) = fix->choices;
+      continue;
+    }
+    const Settings settings = resolve(*scene.sim, scene.values, device.info(), size_if_free);
+    for (const auto& [key, small] : scene.sim->on_cpu) {
+      const auto* const now = std::get_if<double>(&settings.at(key));
+      if (now != nullptr) scene.set(key, std::max(*now / 4, std::min(*now, std::get<double>(small))));
+      if (now == nullptr && attempt > 2) scene.set(key, small);
+    }
+    if (attempt > 3) scene.size.reset();
+  }
+  std::string changes;
+  if (scene.kernel != asked.kernel) changes += ", the kernel to " + scene.kernel;
+  if (scene.block != asked.block) changes += ", the block to " + shape_text(set_up().config.block);
+  if (scene.grid != asked.grid) changes += ", the grid to " + shape_text(set_up().config.grid);
+  if (scene.size != asked.size) changes += ", the size to the window's";
+  const Settings was = resolve(*scene.sim, asked.values, device.info(), size_if_free);
+  for (const auto& [key, value] : scene.values) {
+    if (value == was.at(key)) continue;
+    changes += std::format(", {} to {}", key, value_text(find_parameter(scene.sim->parameters, key), value));
+  }
+  if (changes.empty()) return {};
+  scene.earlier.clear();
+  return std::format("Changed{} for this {}: as saved, {}.", changes.substr(1), device.info().kind(), original.refusal->reason);
+}
+
+}  // namespace warplight

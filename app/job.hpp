@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+namespace warplight {
+
+/// Long work in short pieces: the window does a few in each frame, and a command does them all.
+/// To cancel one is to destroy it.
+class Job {
+ public:
+  virtual ~Job() = default;
+  /// Does one piece. Returns whether the job is done.
+  virtual bool advance() = 0;
+  [[nodiscard]] virtual double progress() const = 0;
+  [[nodiscard]] virtual std::string title() const = 0;
+  /// What to tell the user once it is done.
+  [[nodiscard]] virtual std::string outcome() const { return {}; }
+};
+
+/// Runs a job to its end, with progress on stderr if it takes a while. Throws on Ctrl-C.
+void finish(Job& job);
+
+}  // namespace warplight

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "app/session.hpp"
+
+namespace warplight {
+
+/// One row of the table from which both the keys and the help sheet are made.
+struct KeyBinding {
+  std::string_view group;
+  std::string shown;
+  std::string help;
+  std::vector<ImGuiKeyChord> chords;
+  std::function<void(Session&)> action;
+};
+std::span<const KeyBinding> key_table();
+
+void handle_keys(Session& session);
+
+}  // namespace warplight

@@ -1,0 +1,123 @@
+#include "app/lessons/answer.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "sims/errors.hpp"
+#include "sims/text.hpp"
+
+namespace warplight {
+namespace {
+
+struct Figure {
+  std::string_view name;
+  double number;
+  std::string text;
+};
+
+std::vector<Figure> figures_of(const Trial& trial, const DeviceInfo& device) {
+  const Result& result = trial.result;
+  const auto count = [](std::string_view name, std::uint64_t number) { return Figure{name, static_cast<double>(number), grouped(number)}; };
+  const auto if_timed = [&](std::string_view name, double number, std::string text, bool known = true) {
+    return Figure{name, result.timed() && known ? number : NAN, !result.timed() ? "(not launched)" : known ? std::move(text) : "(unknown here)"};
+  };
+  const double occupancy = occupancy_fraction(result.config, result.blocks_per_sm, device);
+  const double rate = result.per_second(result.units);
+  return {if_timed("time", result.time.median, duration_text(result.time.median)),
+          if_timed("rate", rate, with_prefix(rate, std::string(trial.scene.sim->unit) + "/s")),
+          if_timed("occupancy", occupancy, percent(occupancy), device.is_gpu),
+          if_timed("waste", result.waste, percent(result.waste), result.flops > 0),
+          {"registers", static_cast<double>(result.attributes.registers), device.is_gpu ? grouped(result.attributes.registers) : "(unknown here)"},
+          count("blocks", result.config.grid.count()),
+          count("threads", result.config.threads()),
+          count("items", result.items),
+          count("idle", result.config.threads() - std::min(result.config.threads(), result.items)),
+          count("resident", std::uint64_t{result.blocks_per_sm} * device.sm_count),
+          {"grid", NAN, shape_text(result.config.grid)},
+          {"block", NAN, shape_text(result.config.block)},
+          {"refusal", NAN, result.refusal.empty() ? "It is launched" : result.refusal}};
+}
+
+const Trial& variant(std::string_view name, const Findings& findings) {
+  const auto found = std::ranges::find(findings.names, name);
+  if (found != findings.names.end()) return findings.variants[static_cast<std::size_t>(found - findings.names.begin())];
+  if (findings.names.empty()) throw InputError(std::format("{} names a variant, but this step has no [step.measure]", in_quotes(name)));
+  throw InputError(unknown_name("variant", name, names_of(findings.names, std::identity{})));
+}
+
+/// "a.waste"; a bare name means its time.
+Figure figure(std::string_view operand, const Findings& findings) {
+  const std::size_t dot = operand.find('.');
+  const std::vector<Figure> figures = figures_of(variant(operand.substr(0, dot), findings), findings.device);
+  const std::string_view wanted = dot == std::string_view::npos ? "time" : operand.substr(dot + 1);
+  const auto found = std::ranges::find(figures, wanted, &Figure::name);
+  if (found == figures.end()) throw InputError(unknown_name("figure", wanted, names_of(figures, &Figure::name)));
+  return *found;
+}
+
+std::vector<std::string_view> words_of(std::string_view text) {
+  std::vector<std::string_view> words = split(text, ' ');
+  std::erase(words, "");
+  return words;
+}
+
+std::string placeholder(std::string_view inside, const Findings& findings) {
+  const std::vector<std::string_view> words = words_of(inside);
+  if (words.size() == 3 && words[1] == "vs") {
+    const Result& a = variant(words[0], findings).result;
+    const Result& b = variant(words[2], findings).result;
+    if (!a.timed() || !b.timed()) return "not comparable here with";
+    const Ratio ratio = ratio_of(a.time, b.time);
+    return ratio.measurable ? ratio_text(ratio) + " than" : "not measurably different from";
+  }
+  inside = trimmed(inside);
+  if (inside == "device") return findings.device.name;
+  if (inside == "sms") return counted(findings.device.sm_count, findings.device.sm_noun());
+  if (inside != "fastest") return figure(inside, findings).text;
+  const Trial* const fastest = fastest_of(findings.variants);
+  return fastest != nullptr ? fastest->label : "none";
+}
+
+}  // namespace
+
+std::string fill_in(std::string_view text, const Findings& findings) {
+  std::string filled;
+  while (!text.empty()) {
+    const bool doubled = text.starts_with("{{") || text.starts_with("}}");
+    if (doubled || text.front() != '{') {
+      filled += text.front();
+      text.remove_prefix(doubled ? 2 : 1);
+      continue;
+    }
+    const std::size_t end = text.find('}');
+    if (end == std::string_view::npos) throw InputError("a { is never closed; write {{ for a plain brace");
+    filled += placeholder(text.substr(1, end - 1), findings);
+    text.remove_prefix(end + 1);
+  }
+  return filled;
+}
+
+bool holds(std::string_view expectation, const Findings& findings) {
+  const std::vector<std::string_view> words = words_of(expectation);
+  if (words.size() == 2 && words[1] == "refused") return !variant(words[0], findings).result.refusal.empty();
+  if (words.size() != 3 || (words[1] != "<" && words[1] != ">" && words[1] != "~")) {
+    throw InputError(std::format(R"({} is not an expectation; write "a < b", "a > b", "a ~ b" or "a refused")", in_quotes(expectation)));
+  }
+  const double ratio = figure(words[0], findings).number / figure(words[2], findings).number;
+  // A lesson's claim should be plain to see, not a matter of the last few per cent.
+  constexpr double clearly = 1.05;
+  constexpr double roughly = 1.35;
+  if (words[1] == "~") return ratio < roughly && ratio > 1 / roughly;
+  return words[1] == ">" ? ratio > clearly : ratio < 1 / clearly;
+}
+
+bool as_expected(const LessonStep& step, const Findings& findings) {
+  return std::ranges::all_of(step.expect, [&](const std::string& claim) { return holds(claim, findings); });
+}
+
+std::string explanation(const LessonStep& step, const Findings& findings) {
+  if (as_expected(step, findings)) return fill_in(step.because, findings);
+  return fill_in(step.otherwise.empty() ? "That is not the usual outcome, so the usual explanation does not apply to {device}. What differs here?" : step.otherwise, findings);
+}
+
+}  // namespace warplight

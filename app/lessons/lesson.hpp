@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+
+#include "app/view.hpp"
+#include "sims/benchmark.hpp"
+
+namespace warplight {
+
+inline constexpr int lesson_version = 1;
+
+/// The ways to time a variant besides CUDA events round its launches; kept in Trial::span.
+inline constexpr std::array<std::string_view, 5> special_timings{"host_clock", "first_frame", "cpu", "interop", "copy"};
+
+/// Predict, reveal, explain.
+struct LessonStep {
+  std::string title;
+  std::string question;
+  std::string answer;     ///< Figures come from {placeholders}; see answer.hpp.
+  std::string because;    ///< Shown when the measurements bear out `expect`,
+  std::string otherwise;  ///< and this when they do not.
+  std::vector<std::string> expect;
+  Scene scene;
+  Scene revealed;
+  std::vector<std::string> names;  ///< Of the variants, in order.
+  std::vector<Trial> variants;
+  std::vector<std::string> controls;
+  Tool tool = Tool::none;  ///< Opened with the answer.
+  bool inspect = false;
+};
+
+struct Lesson {
+  std::string name;  ///< A built-in name, or the file's path.
+  std::optional<std::filesystem::path> file;
+  std::string title;
+  std::string summary;
+  std::vector<LessonStep> steps;
+};
+
+/// Throws InputError with the file and line.
+Lesson parse_lesson(std::string_view text, const std::string& file);
+/// A built-in name or number, or a TOML file.
+Lesson load_lesson(const std::string& name_or_path);
+std::span<const Lesson> built_in_lessons();
+/// The file of a built-in lesson, to copy and edit.
+std::string_view built_in_lesson_text(const Lesson& lesson);
+bool names_a_lesson(const std::string& name_or_path);
+
+}  // namespace warplight

@@ -1,0 +1,33 @@
+#pragma once
+
+// Charts that the panels show and that export draws anew; each fills the space that is left.
+
+#include "app/panels/panels.hpp"
+#include "sims/launch/occupancy.hpp"
+
+namespace warplight::panels {
+
+void draw_timing_chart(const TimingLog& log, float height);
+Table timing_table(const TimingLog& log);
+
+/// Returns the trial that was clicked.
+const Trial* draw_sweep_chart(const Study& study, const LaunchConfig* current);
+const Trial* draw_ladder_chart(const Study& study, std::string_view current_kernel);
+/// A bar for each trial, with its time.
+void draw_bars(std::span<const Trial> trials);
+
+struct OccupancyQuestion {
+  DeviceInfo gpu;
+  BlockDemand block;
+  std::uint64_t blocks_in_grid = 0;
+  bool registers_assumed = false;
+  bool is_present = false;
+};
+OccupancyQuestion occupancy_question(const Session& session);
+void draw_occupancy_chart(const OccupancyQuestion& question);
+Table occupancy_table(const OccupancyQuestion& question);
+
+void draw_timeline_chart(Probe& probe);
+Table timeline_table(const Trace& trace);
+
+}  // namespace warplight::panels

@@ -1,0 +1,72 @@
+#include <format>
+
+#include "app/panels/charts.hpp"
+
+namespace warplight::panels {
+
+using namespace ui;
+
+namespace {
+
+void draw_progress(Session& session, LessonPlayer& player) {
+  paragraph(player.lesson().title, small_print());
+  const Rect strip = reserve({ImGui::GetContentRegionAvail().x, em(0.25F)});
+  const auto count = static_cast<float>(player.positions());
+  for (std::size_t position = 0; position < player.positions(); ++position) {
+    const float end = static_cast<float>(position) + (position % 2 == 1 ? 0.9F : 1.0F);
+    fill({strip.at(static_cast<float>(position) / count, 0), strip.at(end / count, 1)}, position <= player.position() ? colours().accent : colours().hovered);
+  }
+  if (session.scene().sim == player.scene().sim && fingerprint(frozen_scene(session.runner())) == fingerprint(player.scene())) return;
+  if (button("Back to this step's scene", "Undo whatever was changed since (Home).", Look::normal, -FLT_MIN)) {
+    session.later([&] { session.move_in_lesson(0); });
+  }
+}
+
+void draw_answer(const LessonStep& step, const Experiment& experiment) {
+  if (!experiment.done()) {
+    label("Measuring…", small_print());
+    progress_bar(experiment.progress(), ImGui::GetContentRegionAvail().x);
+    return;
+  }
+  const Findings findings = experiment.findings();
+  paragraph(fill_in(step.answer, findings), {1.12F, Face::strong, colours().accent});
+  paragraph(explanation(step, findings), {1.06F});
+  if (step.variants.empty()) return;
+  ImGui::Spacing();
+  if (step.variants.size() > 1) draw_bars(findings.variants);
+  paragraph((experiment.recorded() ? "Recorded on " : "Measured on ") + findings.device.name, small_print());
+}
+
+void draw_control(Session& session, std::string_view name, bool revealed) {
+  if (name == "kernel") return draw_kernel_control(session);
+  if (name == "block") return draw_block_control(session);
+  if (name == "grid") return draw_grid_control(session);
+  if (name == "overlay") return draw_overlay_control(session, 0);
+  if (name == "launch") return draw_launch_summary(session);
+  if (name == "timing") return draw_timing(session, false);
+  // It would give the answer away.
+  if (name == "mistake") return revealed ? draw_damage(session) : void();
+  for (const Parameter& parameter : session.scene().sim->parameters) {
+    if (parameter.key == name) draw_parameter(session, parameter);
+  }
+}
+
+}  // namespace
+
+void draw_lesson(Session& session, LessonPlayer& player) {
+  const LessonStep& step = player.step();
+  draw_progress(session, player);
+  ImGui::Spacing();
+  paragraph(step.title, {1.55F, Face::strong});
+  paragraph(step.question, player.revealed() ? TextStyle{1, Face::regular, colours().muted} : TextStyle{1.3F});
+  ImGui::Spacing();
+  if (player.revealed() && player.experiment() != nullptr) draw_answer(step, *player.experiment());
+  const bool more = player.position() + 1 < player.positions() && Interface::current().has_window();
+  if (more && button(player.revealed() ? "Next" : "Reveal", "PageDown, or the clicker.", chosen_if(!player.revealed()), em(7))) {
+    session.later([&] { session.move_in_lesson(1); });
+  }
+  ImGui::Spacing();
+  for (const std::string& control : step.controls) draw_control(session, control, player.revealed());
+}
+
+}  // namespace warplight::panels

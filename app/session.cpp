@@ -1,0 +1,237 @@
+#include "app/session.hpp"
+
+#include <format>
+
+#include "app/files/output_file.hpp"
+#include "app/files/scene_file.hpp"
+#include "sims/errors.hpp"
+
+namespace warplight {
+namespace {
+
+/// What a frame may spend on work other than its own picture.
+constexpr double spare_seconds = 0.012;
+
+}  // namespace
+
+Session::Session(Graphics& graphics, const Scene& first, const View& initial, Extent picture_area, Adapt adapt)
+    : view(initial), graphics_(&graphics), picture_area_(picture_area) {
+  if (!graphics.device().info().is_gpu && shipped_recording() != nullptr) recordings_.push_back(shipped_recording());
+  guarded([&] { open(first, adapt); });
+  if (stage_ == nullptr) open(default_scene(catalogue().front()));
+}
+
+void Session::guarded(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const DeviceLost&) {
+    throw;
+  } catch (const std::exception& error) {
+    // A lost context may first show as an ordinary failure, in any call.
+    graphics_->device().finish();
+    notices.add_error(error.what());
+  }
+}
+
+Extent Session::picture_size_for(const SimulationType& sim) const {
+  const bool limited = !graphics_->device().info().is_gpu && sim.cpu_pixels > 0;
+  const double scale = limited ? std::min(1.0, std::sqrt(sim.cpu_pixels / static_cast<double>(picture_area_.count()))) : 1;
+  const auto side = [&](std::uint32_t full) { return std::clamp(static_cast<std::uint32_t>(scale * full), 1U, longest_picture_side); };
+  return {side(picture_area_.width), side(picture_area_.height)};
+}
+
+void Session::edit(std::function<void(Scene&)> change) {
+  later([this, sim = scene().sim, apply = std::move(change)] {
+    Scene edited = scene();
+    if (edited.sim != sim) return;
+    apply(edited);
+    runner().edit(edited);
+  });
+}
+
+void Session::open(Scene scene, Adapt adapt) {
+  const Extent size = picture_size_for(*scene.sim);
+  const std::string changes = adapt == Adapt::to_device ? adapt_to_device(scene, graphics_->device(), size) : "";
+  auto fresh = std::make_unique<Stage>(*graphics_, Purpose::live, scene, size);
+  // Whatever does not fit must fail now, while the running scene is still there.
+  fresh->draw({.advance = false});
+  stage_ = (stages_[scene.sim] = std::move(fresh)).get();
+  last_drawn_ = scene;
+  pause_when_caught_up_ = false;
+  since_diagnosis_ = {};
+  probe.capture_again();
+  if (!changes.empty()) notices.add(changes);
+}
+
+void Session::open_named(const std::string& name) {
+  if (extension_of(name) == recording_extension) {
+    Recording recording = load_recording(name);
+    if (!recording.scene.empty()) open(parse_scene(recording.scene, name));
+    add_recording(std::move(recording));
+  } else if (names_a_lesson(name)) {
+    teach(load_lesson(name));
+  } else {
+    open(load_scene(name));
+    if (extension_of(name) == ".png") pause_when_caught_up();
+    paused = false;
+  }
+}
+
+void Session::switch_to(const SimulationType& sim) {
+  const auto kept = stages_.find(&sim);
+  if (kept == stages_.end()) {
+    open(default_scene(sim));
+  } else {
+    stage_ = kept->second.get();
+    last_drawn_ = scene();
+    pause_when_caught_up_ = false;
+    probe.capture_again();
+  }
+}
+
+void Session::teach(Lesson chosen, std::size_t position) {
+  if (chosen.file) {
+    const std::filesystem::path beside = std::filesystem::path(*chosen.file).replace_extension(recording_extension);
+    if (!graphics_->device().info().is_gpu && exists(beside)) guarded([&] { add_recording(load_recording(beside.string())); });
+  }
+  view.presenting = true;
+  view.dialog = Dialog::none;
+  LessonPlayer& player = lesson.emplace(std::move(chosen));
+  player.go_to(*this, std::min(position, player.positions() - 1));
+}
+
+void Session::add_recording(Recording recording) {
+  own_recordings_.push_back(std::make_unique<Recording>(std::move(recording)));
+  recordings_.insert(recordings_.begin(), own_recordings_.back().get());
+  looked_up_ = {};
+  notices.add(std::format("Opened a recording from {}. It shows wherever the scene and the kernel's source match it.", recordings_.front()->device.name));
+}
+
+void Session::show_tool(Tool tool) {
+  view.tool = tool;
+  if (tool == Tool::sweep || tool == Tool::ladder) start_study(tool == Tool::sweep ? StudyKind::blocks : StudyKind::ladder);
+}
+
+void Session::pin_current() {
+  const LaunchSetup& setup = runner().setup();
+  const Spread time = runner().timings().simulation;
+  if (time.count == 0 || setup.refusal) throw InputError("There are no times to pin yet.");
+  pin = {std::string(setup.row->name), setup.config, time, scene_without_launch_};
+}
+
+void Session::mend() {
+  if (runner().setup().row->mistake) {
+    runner().edit(mended_scene(runner()));
+    runner().restart();
+  } else if (const std::optional<Fix>& fix = runner().setup().fix) {
+    Scene fixed = scene();
+    static_cast<Choices&>(fixed) = fix->choices;
+    runner().edit(fixed);
+  }
+}
+
+void Session::tick(double seconds, const std::function<Extent()>& picture_area) {
+  for (const auto& action : std::exchange(actions_, {})) guarded(action);
+  picture_area_ = picture_area();
+  guarded([&] { runner().resize(picture_size_for(*scene().sim)); });
+  if (const std::optional<StudyKind> kind = std::exchange(wanted_study_, {})) {
+    guarded([&] {
+      study_for(*kind == StudyKind::ladder ? Tool::ladder : Tool::sweep) = std::make_unique<Study>(*kind, runner(), true, recordings_);
+    });
+  }
+  if (lesson) guarded([&] { lesson->reload_if_saved(*this); });
+  advance_jobs();
+  guarded([&] { look_up_scene(); });
+
+  const std::size_t errors = notices.errors_so_far();
+  // After a stall, such as a covered window on Wayland, carry on rather than leap ahead.
+  guarded([&] { draw_stage(std::min(seconds, 0.1)); });
+  if (notices.errors_so_far() == errors) {
+    last_drawn_ = scene();
+  } else if (scene() != last_drawn_) {
+    guarded([&] { runner().edit(last_drawn_); });
+  } else {
+    paused = true;
+  }
+  guarded([&] { draw_inset(); });
+  notices.expire();
+}
+
+void Session::draw_stage(double seconds) {
+  Runner& live = runner();
+  const Stopwatch catching_up;
+  while (!live.caught_up() && catching_up.seconds() < 2 * spare_seconds && live.run()) live.finish();
+  if (live.caught_up() && std::exchange(pause_when_caught_up_, false)) paused = true;
+
+  Step step{.advance = live.caught_up() && (!paused || std::exchange(step_once_, false)), .recorded = recorded_.trace};
+  if (step.advance) live.animate(seconds);
+  step.diagnose = since_diagnosis_.seconds() > 0.5 || live.simulation().frames_done() == 0;
+  if (step.diagnose) since_diagnosis_ = {};
+  probe.prepare(step, live, view, seconds);
+  if (live.setup().refusal) step.advance = false;
+
+  if (stage_->launch(step)) {
+    picture_timer.begin();
+    stage_->paint();
+    picture_timer.end();
+  }
+  probe.collect(live, view);
+  status_ = live.simulation().status(live.settings());
+}
+
+void Session::draw_inset() {
+  if (!status_.inset) return;
+  const std::uint32_t width = std::max(picture_size_for(*scene().sim).width / 4, 16U);
+  const Extent size{width, width * 10 / 16};
+  if (!inset_) inset_ = std::make_unique<Stage>(*graphics_, Purpose::live, status_.inset->scene, size);
+  Runner& small = inset_->runner();
+  small.edit(status_.inset->scene);
+  small.resize(size);
+  if (small.simulation().frames_done() < small.simulation().frames_for_still(small.settings())) inset_->draw();
+}
+
+void Session::look_up_scene() {
+  Scene frozen = frozen_scene(runner());
+  if (frozen == looked_up_) return;
+  looked_up_ = frozen;
+  recorded_ = {};
+  for (const Recording* recording : recordings_) {
+    if (const Result* const result = recording->result_for({"", frozen})) {
+      recorded_ = {recording, result, recording->trace_for(frozen)};
+      break;
+    }
+  }
+  damage_ = runner().setup().row->mistake ? measure_damage(runner()) : std::nullopt;
+  frozen.kernel = frozen.sim->kernels.front().name;
+  frozen.block = frozen.grid = std::nullopt;
+  scene_without_launch_ = fingerprint(frozen);
+}
+
+void Session::advance_jobs() {
+  const Stopwatch stopwatch;
+  const auto work_on = [&](Job& job) {
+    bool done = false;
+    const std::size_t errors = notices.errors_so_far();
+    guarded([&] {
+      while (!done && stopwatch.seconds() < spare_seconds) done = job.advance();
+    });
+    return std::pair(done, notices.errors_so_far() != errors);
+  };
+  if (!exports.empty()) {
+    const auto [done, failed] = work_on(*exports.front());
+    if (done) notices.add(exports.front()->outcome());
+    if (done || failed) exports.erase(exports.begin());
+  }
+  if (lesson && lesson->experiment() != nullptr) work_on(*lesson->experiment());
+  for (std::unique_ptr<Study>* study : {&sweep_, &ladder_}) {
+    if (*study && work_on(**study).second) study->reset();
+  }
+}
+
+bool Session::settled() const {
+  const bool measuring = (lesson && lesson->experiment() != nullptr && !lesson->experiment()->done()) ||
+                         (sweep_ && !sweep_->done()) || (ladder_ && !ladder_->done());
+  return !measuring && !wanted_study_ && actions_.empty() && exports.empty() && (runner().caught_up() || runner().setup().refusal);
+}
+
+}  // namespace warplight

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <map>
+
+#include "app/export/settings.hpp"
+#include "app/lessons/player.hpp"
+#include "app/notices.hpp"
+#include "app/probe.hpp"
+#include "app/study.hpp"
+#include "sims/damage.hpp"
+
+namespace warplight {
+
+/// A configuration and its times, kept to compare with later ones.
+struct Pin {
+  std::string kernel;
+  LaunchConfig config;
+  Spread time;
+  std::string scene;  ///< The fingerprint of all but its launch.
+};
+
+/// What a recording holds for the scene on screen.
+struct Recorded {
+  const Recording* recording = nullptr;
+  const Result* result = nullptr;
+  const Trace* trace = nullptr;
+};
+
+/// Everything that the window shows, apart from how it is drawn. Panels read it, and ask for
+/// changes with later() or edit(), which take effect in the next tick.
+class Session {
+ public:
+  enum class Adapt : std::uint8_t { no, to_device };
+
+  Session(Graphics& graphics, const Scene& first, const View& initial, Extent picture_area, Adapt adapt);
+
+  /// One frame of everything but drawing the panels. A failure becomes a notice and leaves the
+  /// scene as it was; only DeviceLost gets out.
+  void tick(double seconds, const std::function<Extent()>& picture_area);
+  /// Whether nothing is still being measured, replayed up to its frame, or saved.
+  [[nodiscard]] bool settled() const;
+
+  void later(std::function<void()> action) { actions_.push_back(std::move(action)); }
+  void edit(std::function<void(Scene&)> change);
+
+  // These act at once, so panels call them through later().
+  void open(Scene scene, Adapt adapt = Adapt::to_device);
+  /// A scene, a lesson or a recording, by name or path.
+  void open_named(const std::string& name);
+  /// Each simulation keeps its state while another is on screen.
+  void switch_to(const SimulationType& sim);
+  void teach(Lesson chosen, std::size_t position = 0);
+  /// By this many clicks; 0 returns to the scene of the step that is showing.
+  void move_in_lesson(int clicks) {
+ if (lesson) lesson->go_to(*this, lesson->position() + clicks);
+ }
+  void add_recording(Recording recording);
+  void show_tool(Tool tool);
+  /// Starts in the coming tick, once the picture has its size.
+  void start_study(StudyKind kind) { wanted_study_ = kind; }
+  void pin_current();
+  void mend();
+  /// A saved picture is shown as it was saved.
+  void pause_when_caught_up() { pause_when_caught_up_ = true; }
+  void single_step() { paused = step_once_ = true; }
+
+  [[nodiscard]] Graphics& graphics() const { return *graphics_; }
+  [[nodiscard]] Stage& stage() const { return *stage_; }
+  [[nodiscard]] Runner& runner() const { return stage_->runner(); }
+  [[nodiscard]] const Scene& scene() const { return runner().scene(); }
+  [[nodiscard]] const Status& status() const { return status_; }
+  [[nodiscard]] Stage* inset() const { return status_.inset ? inset_.get() : nullptr; }
+  /// The user's own first; without a GPU, the shipped one too.
+  [[nodiscard]] std::span<const Recording* const> recordings() const { return recordings_; }
+  [[nodiscard]] const Recorded& recorded() const { return recorded_; }
+  [[nodiscard]] const std::optional<Damage>& damage() const { return damage_; }
+  [[nodiscard]] bool same_scene_as(const Pin& other) const { return other.scene == scene_without_launch_; }
+  [[nodiscard]] std::unique_ptr<Study>& study_for(Tool tool) { return tool == Tool::ladder ? ladder_ : sweep_; }
+
+  View view;
+  bool paused = false;
+  Notices notices;
+  Probe probe;
+  std::optional<Pin> pin;
+  std::optional<LessonPlayer> lesson;
+  ExportSettings export_settings;
+  std::vector<std::unique_ptr<Job>> exports;
+  gl::DrawTimer picture_timer;
+  gl::DrawTimer panel_timer;
+  bool quit = false;
+
+ private:
+  void guarded(const std::function<void()>& work);
+  [[nodiscard]] Extent picture_size_for(const SimulationType& sim) const;
+  void draw_stage(double seconds);
+  void draw_inset();
+  void look_up_scene();
+  void advance_jobs();
+
+  Graphics* graphics_;
+  Extent picture_area_;
+  std::map<const SimulationType*, std::unique_ptr<Stage>> stages_;
+  Stage* stage_ = nullptr;
+  std::unique_ptr<Stage> inset_;
+  Status status_;
+  std::vector<std::function<void()>> actions_;
+  bool step_once_ = false;
+  bool pause_when_caught_up_ = false;
+  Stopwatch since_diagnosis_;
+  Scene last_drawn_;
+
+  std::vector<std::unique_ptr<Recording>> own_recordings_;
+  std::vector<const Recording*> recordings_;
+  Scene looked_up_;
+  Recorded recorded_;
+  std::string scene_without_launch_;
+  std::optional<Damage> damage_;
+  std::optional<StudyKind> wanted_study_;
+  std::unique_ptr<Study> sweep_;
+  std::unique_ptr<Study> ladder_;
+};
+
+}  // namespace warplight

@@ -1,0 +1,41 @@
+#include "app/ui/layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warplight::ui {
+
+Layout::Layout(ImVec2 size, float display_scale, const View& view) {
+  // Type grows with the window: on a projector, and on a large screen that reports no scale.
+  const float by_window = std::min(size.x / 1500, size.y / 900);
+  const float natural = view.presenting ? std::max(1.25F * by_window, 1.0F) : std::max(display_scale, size.y >= 1800 ? 0.75F * by_window : 0);
+  // Never so large that the bars no longer fit.
+  scale = std::max(0.3F, std::min({natural * view.scale, size.x / (view.presenting ? 640 : 960), size.y / 440}));
+  const auto ems = [&](float count) { return std::round(count * base_em * scale); };
+  picture = {{0, 0}, size};
+  if (view.panels_hidden) return;
+
+  const float top = view.presenting ? 0 : ems(2.9F);
+  const float bottom = size.y - ems(1.8F);
+  const float right = size.x - std::min(ems(view.presenting ? 25 : 22), std::round(0.45F * size.x));
+  const float drawer_share = view.tool == Tool::none ? 0 : view.tool == Tool::source ? 0.68F : 0.5F;
+  const float drawer_top = bottom - std::round(drawer_share * (bottom - top));
+  const float tools_top = drawer_top - (view.presenting ? 0 : ems(2.6F));
+  top_bar = {{0, 0}, {size.x, top}};
+  picture = {{0, top}, {right, tools_top}};
+  tool_bar = {{0, tools_top}, {right, drawer_top}};
+  drawer = {{0, drawer_top}, {right, bottom}};
+  side = {{right, top}, {size.x, bottom}};
+  status_bar = {{0, bottom}, size};
+}
+
+Extent Layout::picture_pixels(float density) const {
+  const auto pixels = [&](float length) { return static_cast<std::uint32_t>(std::max(1.0F, std::round(length * density))); };
+  return {pixels(picture.size().x), pixels(picture.size().y)};
+}
+
+float scale_for_export(Extent size) {
+  return std::max(0.6F, std::min(static_cast<float>(size.width) / 1100, static_cast<float>(size.height) / 720));
+}
+
+}  // namespace warplight::ui

@@ -1,0 +1,44 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if("$ENV{CI}")
+  set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+  set(CMAKE_CUDA_COMPILER_LAUNCHER "${CCACHE}")
+endif()
+
+include_directories("${PROJECT_SOURCE_DIR}")
+add_compile_definitions(WARPLIGHT_CUDA=$<BOOL:${WARPLIGHT_CUDA}>)
+add_compile_options(
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion>"
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wold-style-cast;-Wformat=2;-Wnon-virtual-dtor>"
+  # Designated initialisers leave members at their defaults on purpose.
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wno-missing-field-initializers>")
+
+if(WARPLIGHT_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                    OUTPUT_VARIABLE present ERROR_QUIET)
+    string(REGEX MATCHALL "(7\\.5|[89]\\.[0-9]|1[0-2]\\.[0-9])\n" present "${present}")
+    string(REGEX REPLACE "[.\n]" "" present "${present}")
+    list(REMOVE_DUPLICATES present)
+    if(NOT present)
+      set(present 90-real 75-virtual)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES "${present}" CACHE STRING "GPU architectures to build for")
+  endif()
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12.4 REQUIRED)
+  # Flushing denormals and 2-ulp division keep the slow paths out of the inner loops.
+  set(WARPLIGHT_NVCC_FLAGS --ftz=true --prec-div=false --prec-sqrt=false --expt-relaxed-constexpr)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${WARPLIGHT_NVCC_FLAGS}>")
+endif()

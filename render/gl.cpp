@@ -1,0 +1,113 @@
+#include "render/gl.hpp"
+
+#include <algorithm>
+#include <array>
+#include <format>
+#include <stdexcept>
+
+#include "assets/embedded.hpp"
+
+namespace warplight::gl {
+namespace {
+
+void attach(GLuint program, GLenum stage, const std::string& file) {
+  const std::string_view source = embedded("shaders/" + file);
+  const char* const text = source.data();
+  const auto length = static_cast<GLint>(source.size());
+  const GLuint shader = glCreateShader(stage);
+  glShaderSource(shader, 1, &text, &length);
+  glCompileShader(shader);
+  GLint compiled = GL_FALSE;
+  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  std::array<char, 1024> log{};
+  glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+  glAttachShader(program, shader);
+  glDeleteShader(shader);
+  if (compiled == GL_FALSE) throw std::runtime_error(std::format("{}: {}", file, log.data()));
+}
+
+}  // namespace
+
+Program::Program(const std::string& vertex, const std::string& fragment) {
+  attach(program_.name(), GL_VERTEX_SHADER, vertex + ".vert");
+  attach(program_.name(), GL_FRAGMENT_SHADER, fragment + ".frag");
+  glLinkProgram(program_.name());
+  GLint linked = GL_FALSE;
+  glGetProgramiv(program_.name(), GL_LINK_STATUS, &linked);
+  if (linked == GL_FALSE) throw std::runtime_error("OpenGL could not link the shader " + fragment);
+}
+
+void Surface::resize(glm::uvec2 size) {
+  if (size == size_) return;
+  size_ = {};
+  glBindTexture(GL_TEXTURE_2D, texture_.name());
+  glTexImage2D(GL_TEXTURE_2D, 0, format_, static_cast<GLsizei>(size.x), static_cast<GLsizei>(size.y), 0, GL_RGBA,
+               GL_UNSIGNED_BYTE, nullptr);
+  check(std::format("making a {}×{} picture", size.x, size.y).c_str());
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.name(), 0);
+  size_ = size;
+}
+
+void Surface::upload(glm::uvec2 size, const void* rgba) {
+  resize(size);
+  glBindTexture(GL_TEXTURE_2D, texture_.name());
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, static_cast<GLsizei>(size.x), static_cast<GLsizei>(size.y), GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+}
+
+void Surface::bind() const {
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+  glViewport(0, 0, static_cast<GLsizei>(size_.x), static_cast<GLsizei>(size_.y));
+}
+
+Image Surface::read(FirstRow first_row) const {
+  const std::size_t row = std::size_t{size_.x} * 3;
+  Image image{size_, std::vector<std::uint8_t>(row * size_.y)};
+  bind();
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glReadPixels(0, 0, static_cast<GLsizei>(size_.x), static_cast<GLsizei>(size_.y), GL_RGB, GL_UNSIGNED_BYTE, image.rgb.data());
+  check("reading a picture");
+  for (std::size_t y = 0; first_row == FirstRow::bottom && y < size_.y / 2; ++y) {
+    std::uint8_t* const upper = &image.rgb[y * row];
+    std::swap_ranges(upper, upper + row, &image.rgb[(size_.y - 1 - y) * row]);
+  }
+  return image;
+}
+
+void DrawTimer::begin() {
+  constexpr std::size_t kept = 60;
+  for (; read_ < started_; ++read_) {
+    const GLuint query = queries_[read_ % queries_.size()].name();
+    GLuint64 value = 0;
+    glGetQueryObjectui64v(query, GL_QUERY_RESULT_AVAILABLE, &value);
+    if (value == 0) break;
+    glGetQueryObjectui64v(query, GL_QUERY_RESULT, &value);
+    if (recent_.size() == kept) recent_.erase(recent_.begin());
+    recent_.push_back(static_cast<double>(value) * 1e-6);
+  }
+  if (!running_ && started_ - read_ < queries_.size()) {
+    glBeginQuery(GL_TIME_ELAPSED, queries_[started_ % queries_.size()].name());
+    running_ = true;
+  }
+}
+
+void DrawTimer::end() {
+  if (!std::exchange(running_, false)) return;
+  glEndQuery(GL_TIME_ELAPSED);
+  ++started_;
+}
+
+std::string renderer_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
+
+void check(const char* doing) {
+  const GLenum error = glGetError();
+  if (error == GL_NO_ERROR) return;
+  throw std::runtime_error(error == GL_OUT_OF_MEMORY
+                               ? std::format("OpenGL ran out of memory while {}", doing)
+                               : std::format("OpenGL error {:#x} while {}", error, doing));
+}
+
+}  // namespace warplight::gl

@@ -1,0 +1,112 @@
+#pragma once
+
+// Owners for OpenGL objects. All need a current context for as long as they live.
+
+#include <glad/glad.h>
+
+#include <glm/vec2.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace warplight::gl {
+
+/// Calls `Traits::make` and `Traits::drop`.
+template <class Traits>
+class Object {
+ public:
+  Object() { Traits::make(&name_); }
+  Object(Object&& other) noexcept : name_(std::exchange(other.name_, 0)) {}
+  Object& operator=(Object&& other) noexcept {
+    std::swap(name_, other.name_);
+    return *this;
+  }
+  ~Object() { Traits::drop(&name_); }
+  [[nodiscard]] GLuint name() const { return name_; }
+
+ private:
+  GLuint name_ = 0;
+};
+
+template <auto& Generate, auto& Delete>
+struct Named {
+  static void make(GLuint* name) { Generate(1, name); }
+  static void drop(const GLuint* name) { Delete(1, name); }
+};
+using Buffer = Object<Named<glGenBuffers, glDeleteBuffers>>;
+using Texture = Object<Named<glGenTextures, glDeleteTextures>>;
+using Framebuffer = Object<Named<glGenFramebuffers, glDeleteFramebuffers>>;
+using VertexArray = Object<Named<glGenVertexArrays, glDeleteVertexArrays>>;
+using Query = Object<Named<glGenQueries, glDeleteQueries>>;
+
+/// shaders/VERTEX.vert linked with shaders/FRAGMENT.frag.
+class Program {
+ public:
+  Program(const std::string& vertex, const std::string& fragment);
+  void use() const { glUseProgram(program_.name()); }
+  [[nodiscard]] GLint uniform(const char* name) const { return glGetUniformLocation(program_.name(), name); }
+
+ private:
+  struct Traits {
+    static void make(GLuint* name) { *name = glCreateProgram(); }
+    static void drop(const GLuint* name) { glDeleteProgram(*name); }
+  };
+  Object<Traits> program_;
+};
+
+/// Opaque 8-bit sRGB, row 0 at the top, with no padding.
+struct Image {
+  glm::uvec2 size{};
+  std::vector<std::uint8_t> rgb;
+};
+
+/// A texture that can be drawn into.
+class Surface {
+ public:
+  explicit Surface(GLint format = GL_RGBA8) : format_(format) {}
+
+  /// The contents are lost if the size changes. Throws if OpenGL cannot provide it.
+  void resize(glm::uvec2 size);
+  /// Resizes and fills it. With a pixel buffer bound, `rgba` is an offset into that.
+  void upload(glm::uvec2 size, const void* rgba);
+  /// Binds it for drawing, with a viewport that covers it.
+  void bind() const;
+  [[nodiscard]] GLuint texture() const { return texture_.name(); }
+  [[nodiscard]] glm::uvec2 size() const { return size_; }
+
+  /// Pictures keep their top row first, as kernels write it; panels are drawn bottom row first.
+  enum class FirstRow : std::uint8_t { top, bottom };
+  [[nodiscard]] Image read(FirstRow first_row) const;
+
+ private:
+  GLint format_;
+  glm::uvec2 size_{};
+  Texture texture_;
+  Framebuffer framebuffer_;
+};
+
+/// Times drawing on the GPU with a ring of queries that is read without stalling.
+class DrawTimer {
+ public:
+  void begin();
+  void end();
+  /// The latest times that have come in, in milliseconds.
+  [[nodiscard]] const std::vector<double>& recent() const { return recent_; }
+
+ private:
+  std::vector<Query> queries_{4};
+  std::size_t started_ = 0;
+  std::size_t read_ = 0;
+  bool running_ = false;
+  std::vector<double> recent_;
+};
+
+std::string renderer_name();
+
+/// Throws if OpenGL has an error to report.
+void check(const char* doing);
+
+}  // namespace warplight::gl

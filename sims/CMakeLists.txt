@@ -1,0 +1,37 @@
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
+find_package(TBB CONFIG REQUIRED)
+find_package(glm CONFIG REQUIRED)
+find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+
+# Globbed, so that a new simulation is one folder and one row of catalogue.cpp.
+file(GLOB_RECURSE host_code CONFIGURE_DEPENDS *.cpp)
+file(GLOB ladder_kernels CONFIGURE_DEPENDS */kernels/*.cu)
+file(GLOB support_kernels CONFIGURE_DEPENDS */support/*.cu)
+file(GLOB library_calls CONFIGURE_DEPENDS */cub/*.cu)
+if(NOT WARPLIGHT_CUDA)
+  list(FILTER host_code EXCLUDE REGEX "/cuda_[a-z_]+\\.cpp$")
+endif()
+
+add_library(warplight_sims STATIC ${host_code})
+warplight_kernels(warplight_sims TRACED FILES ${ladder_kernels})
+warplight_kernels(warplight_sims FILES ${support_kernels})
+target_include_directories(warplight_sims SYSTEM PUBLIC "${MPFR_INCLUDE_DIR}")
+target_link_libraries(warplight_sims
+  PUBLIC glm::glm-header-only
+  PRIVATE warplight_assets Boost::context TBB::tbb "${MPFR_LIBRARY}")
+if(WARPLIGHT_CUDA)
+  target_sources(warplight_sims PRIVATE ${library_calls})
+  target_link_libraries(warplight_sims PUBLIC CUDA::cudart_static PRIVATE CUDA::nvtx3)
+endif()
+
+# The source panel shows the very files that were compiled.
+get_target_property(ptx warplight_sims WARPLIGHT_PTX)
+if(NOT ptx)
+  set(ptx "")
+endif()
+file(GLOB kernel_headers CONFIGURE_DEPENDS */*.cuh)
+add_library(warplight_kernel_text STATIC)
+warplight_embed(warplight_kernel_text sources BASE "${PROJECT_SOURCE_DIR}"
+                FILES ${ladder_kernels} ${kernel_headers})
+warplight_embed(warplight_kernel_text ptx BASE "${PROJECT_BINARY_DIR}/kernels" FILES ${ptx})

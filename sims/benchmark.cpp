@@ -1,0 +1,132 @@
+#include "sims/benchmark.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "sims/errors.hpp"
+#include "sims/stopwatch.hpp"
+
+namespace warplight {
+
+double occupancy_fraction(const LaunchConfig& config, std::uint32_t blocks_per_sm,
+                          const DeviceInfo& device) {
+  return 1.0 * blocks_per_sm * config.warps_per_block() * warp_size / device.threads_per_sm;
+}
+
+Comparison::Comparison(Device& device, std::vector<Trial> trials, Options options)
+    : device_(&device), options_(options), trials_(std::move(trials)), samples_(trials_.size()) {}
+
+Comparison::Comparison(std::vector<Trial> measured)
+    : trials_(std::move(measured)), visits_(rounds * trials_.size()) {}
+
+double Comparison::progress() const {
+  return done() ? 1 : static_cast<double>(visits_) / static_cast<double>(rounds * trials_.size());
+}
+
+void Comparison::run_to_end() {
+  while (!done()) advance();
+}
+
+void Comparison::advance() {
+  if (done()) return;
+  const std::size_t index = visits_++ % trials_.size();
+  Trial& trial = trials_[index];
+  std::vector<double>& samples = samples_[index];
+  // A slow trial's time is plain after a few frames.
+  constexpr double enough_ms = 30;
+  const bool settled = samples.size() >= 3 && std::reduce(samples.begin(), samples.end()) > enough_ms;
+  if (trial.result.refusal.empty() && !settled) {
+    try {
+      time_round(trial, samples);
+    } catch (const OutOfMemory& error) {
+      trial.result.refusal = error.what();
+    }
+  }
+  if (done()) runner_.reset();
+}
+
+void Comparison::time_round(Trial& trial, std::vector<double>& samples) {
+  if (runner_) {
+    runner_->edit(trial.scene);
+  } else {
+    runner_.emplace(*device_, Purpose::timing, trial.scene);
+    if (options_.beside_window) runner_->keep_launches_short();
+  }
+  if (samples.empty()) describe(trial);
+  if (!trial.result.refusal.empty()) return;
+
+  // The first frame is thrown away: it refills the caches, and lets the host queue the next in time.
+  const bool slow = !samples.empty() && trial.result.time.median > 2;
+  const int frames = slow ? 1 : samples.empty() ? 2 : trial.result.time.median > 0.5 ? 2 : 4;
+  std::vector<FrameTiming> finished;
+  for (int frame = 0; frame <= frames; ++frame) {
+    if (frame < frames) {
+      runner_->run({.diagnose = !trial.span.empty(), .overlay = false});
+    } else {
+      runner_->finish();
+    }
+    std::ranges::copy(runner_->finished(), std::back_inserter(finished));
+  }
+  for (const FrameTiming& timing : std::span(finished).last(slow ? 1 : frames - 1)) {
+    const auto span = std::ranges::find(timing.spans, trial.span, &SpanTime::label);
+    samples.push_back(span == timing.spans.end() ? timing.total(Account::simulation) : span->milliseconds);
+    trial.result.units = timing.note.units;
+  }
+  trial.result.time = spread_of(samples);
+}
+
+void Comparison::describe(Trial& trial) {
+  if (!runner_) return;
+  const LaunchSetup& setup = runner_->setup();
+  trial.result = {.refusal = setup.refusal ? setup.refusal->limit + ": " + setup.refusal->reason : "",
+                  .bytes = trial.span.empty() ? setup.plan.cost.bytes : 0,
+                  .items = setup.plan.items.count(),
+                  .config = setup.config,
+                  .attributes = setup.attributes,
+                  .blocks_per_sm = setup.blocks_per_sm,
+                  .suggested_threads = device_->suggested_threads(*setup.plan.kernel).value_or(0)};
+  // The time of part of the picture would look like a fast configuration.
+  if (!setup.refusal && !setup.covers_all()) {
+    trial.result.refusal = "The grid does not reach every " + std::string(trial.scene.sim->item);
+  }
+  if (!trial.result.refusal.empty() || !options_.count_work || !trial.span.empty()) return;
+  // A first frame may do extra work, such as n-body's starting forces.
+  if (runner_->simulation().frames_done() == 0) runner_->run({.overlay = false});
+  runner_->run({.trace = true, .count_flops = true, .overlay = false});
+  if (!runner_->tracer().ready()) return;
+  trial.result.flops = runner_->tracer().flops();
+  trial.result.waste = mean_waste(runner_->tracer().download());
+}
+
+const Trial* fastest_of(std::span<const Trial> trials) {
+  const Trial* fastest = nullptr;
+  for (const Trial& trial : trials) {
+    if (!trial.result.timed()) continue;
+    if (fastest == nullptr || trial.result.time.median < fastest->result.time.median) fastest = &trial;
+  }
+  return fastest;
+}
+
+Benchmark benchmark(Device& device, const Scene& scene) {
+  Runner runner(device, Purpose::timing, scene);
+  Benchmark result{runner.verify(), {}, std::string(runner.setup().row->name), runner.setup().line(), runner.settings()};
+  if (!result.verdict.passed) return result;
+
+  const auto run_for = [&](double seconds, std::size_t fewest, std::size_t most) {
+    const Stopwatch stopwatch;
+    std::size_t frames = 0;
+    for (; frames < fewest || (frames < most && stopwatch.seconds() < seconds); ++frames) {
+      runner.run({.overlay = false});
+      if (frames == 0) runner.finish();
+    }
+    runner.finish();
+    return frames;
+  };
+  // The check left the device idle, and its clocks need a moment to rise again.
+  run_for(0.1, 1, SIZE_MAX);
+  const std::size_t frames = run_for(0.3, 5, TimingLog::capacity);
+  result.timings = runner.log().summarise(runner.epoch(), frames);
+  return result;
+}
+
+}  // namespace warplight

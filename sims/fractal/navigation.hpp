@@ -1,0 +1,30 @@
+#pragma once
+
+#include "sims/fractal/place.hpp"
+#include "sims/simulation.hpp"
+
+namespace warplight::fractal {
+
+struct Coordinates {
+  std::string re;
+  std::string im;
+};
+
+/// The point under the pointer.
+Coordinates point_at(const Place& place, const Pointer& pointer);
+
+/// Drag pans; the wheel zooms, keeping the point under the pointer where it is.
+void pan_and_zoom(const Place& place, const Pointer& pointer, Scene& scene);
+
+/// Flies towards the preset that `tour` names, and on arrival sets off for the next.
+void fly(double seconds, const Settings& settings, Scene& scene);
+
+/// The whole of the other set: the Julia set of `constant`, or the Mandelbrot set with it marked.
+Inset other_set(const SimulationType& sim, const Place& place, const Coordinates& constant);
+
+/// The constant under a pointer that is on the Mandelbrot inset.
+Coordinates constant_on_inset(const Pointer& pointer);
+
+void show_julia(const Coordinates& constant, Scene& scene);
+
+}  // namespace warplight::fractal

@@ -1,0 +1,60 @@
+#include "sims/fractal/place.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warplight::fractal {
+namespace {
+
+std::uint32_t iterations_for(double width) {
+  const double decades = std::max(0.0, std::log10(3.2 / width));
+  const double wanted = std::min(500 * std::pow(1 + decades, 1.5), 250'000.0);
+  // Two digits, so that a zoom does not need a longer reference orbit on every frame.
+  const double unit = std::pow(10, std::floor(std::log10(wanted)) - 1);
+  return static_cast<std::uint32_t>(std::ceil(wanted / unit) * unit);
+}
+
+}  // namespace
+
+double to_double(const std::string& decimal) { return std::strtod(decimal.c_str(), nullptr); }
+
+Place::Place(const Settings& settings)
+    : julia(settings.text("set") == "julia"),
+      re(settings.text("re")),
+      im(settings.text("im")),
+      julia_re(settings.text("julia_re")),
+      julia_im(settings.text("julia_im")),
+      width(to_double(settings.text("width"))),
+      size(settings.size),
+      iterations(settings.automatic("iterations") ? iterations_for(width)
+                                                  : settings.count("iterations")) {}
+
+double Place::radius() const { return pixel() * std::hypot(size.width, size.height) / 2; }
+
+bool Place::same_set(const Place& other) const {
+  return julia == other.julia &&
+         (!julia || (julia_re == other.julia_re && julia_im == other.julia_im));
+}
+
+bool Place::resolved_by(Precision precision) const {
+  if (precision == Precision::perturbation) return true;
+  const int digits = precision == Precision::fp32 ? 24 : 53;
+  // Near 0 a Julia orbit's first step squares the distance between pixels.
+  if (julia) return pixel() >= std::ldexp(1, -digits / 2);
+  return pixel() >= std::ldexp(std::max(1.0, std::hypot(to_double(re), to_double(im))), 5 - digits);
+}
+
+Precision precision_for(const Settings& settings, const DeviceInfo& device) {
+  const std::string& asked = settings.text("precision");
+  if (asked == "fp32") return Precision::fp32;
+  if (asked == "fp64") return Precision::fp64;
+  if (asked == "perturbation") return Precision::perturbation;
+  const Place place(settings);
+  if (place.resolved_by(Precision::fp32)) return Precision::fp32;
+  // On a GeForce, where FP64 runs at 1/64 rate, perturbation in FP32 is many times faster.
+  const bool fast_doubles = device.fp64_slowdown <= 4;
+  return fast_doubles && place.resolved_by(Precision::fp64) ? Precision::fp64
+                                                            : Precision::perturbation;
+}
+
+}  // namespace warplight::fractal

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "sims/launch/device.hpp"
+#include "sims/scene.hpp"
+
+namespace warplight::fractal {
+
+enum class Precision : std::uint8_t { fp32, fp64, perturbation };
+
+/// Where on which set a scene looks, at full length.
+struct Place {
+  explicit Place(const Settings& settings);
+
+  bool julia;
+  std::string re, im;
+  std::string julia_re, julia_im;
+  double width;
+  Extent size;
+  std::uint32_t iterations;
+
+  [[nodiscard]] double pixel() const { return width / size.width; }
+  /// From the centre to a corner.
+  [[nodiscard]] double radius() const;
+  [[nodiscard]] bool same_set(const Place& other) const;
+  /// Whether this precision tells the pixels apart, with a margin for the rounding that adds up.
+  [[nodiscard]] bool resolved_by(Precision precision) const;
+  bool operator==(const Place&) const = default;
+};
+
+/// The precision that the scene asks for, or the fastest that is right on this device.
+Precision precision_for(const Settings& settings, const DeviceInfo& device);
+
+double to_double(const std::string& decimal);
+
+}  // namespace warplight::fractal

@@ -1,0 +1,64 @@
+#include "sims/fractal/slicer.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace warplight::fractal {
+namespace {
+
+constexpr double smooth_ms = 40;
+constexpr std::uint32_t widest_stride = 4096;
+
+}  // namespace
+
+void Slicer::view_changed() {
+  ++view_;
+  pass_ = 0;
+  measured_here_ = false;
+}
+
+void Slicer::plan(const Frame& frame) {
+  const Plan& plan = frame.setup.plan;
+  const bool live = frame.purpose == Purpose::live;
+  const bool watched = frame.purpose == Purpose::exact && frame.launcher.device().info().has_watchdog;
+  if (!plan.cost.sliced || !(live || (watched && !frame.launcher.tracing()))) {
+    stride_ = 1;
+    pass_ = 0;
+    return;
+  }
+  for (const FrameTiming& timing : frame.finished) {
+    if (timing.note.tag == 0) continue;
+    const auto stride = static_cast<double>(timing.note.tag & 0xFFFF);
+    picture_ms_ = timing.total(Account::simulation) * stride * stride;
+    // A handful of pixels may all have missed the slow parts.
+    measured_here_ = timing.note.tag >> 16 == view_ &&
+                     (stride == 1 || static_cast<double>(plan.items.count()) > 256 * stride * stride);
+  }
+  const double worst_seconds = plan.cost.flops / frame.setup.flops_per_second;
+  const double passes = std::max(measured_here_ ? 0 : worst_seconds / live_limit_seconds,
+                                 live ? picture_ms_ / smooth_ms : 0);
+  const double wanted = std::clamp<double>(std::ceil(std::sqrt(passes)), 1, widest_stride);
+  const std::uint32_t stride = std::bit_ceil(static_cast<std::uint32_t>(wanted));
+  // Early in a picture it pays to start again with fewer passes; times near a boundary must not
+  // make it start again for ever.
+  if (pass_ == 0 || (stride < stride_ && progress() < 0.25 && pass_ < 12)) {
+    stride_ = stride;
+    pass_ = 0;
+  }
+}
+
+bool Slicer::finish_pass() {
+  pass_ = (pass_ + 1) % (stride_ * stride_);
+  return pass_ == 0;
+}
+
+uint2 Slicer::origin() const {
+  uint2 pixel{0, 0};
+  for (std::uint32_t digits = pass_, bit = stride_ / 2; bit > 0; digits /= 4, bit /= 2) {
+    pixel.x += digits % 2 * bit;
+    pixel.y += digits / 2 % 2 * bit;
+  }
+  return pixel;
+}
+
+}  // namespace warplight::fractal

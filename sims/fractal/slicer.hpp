@@ -1,0 +1,35 @@
+#pragma once
+
+#include "sims/simulation.hpp"
+
+namespace warplight::fractal {
+
+/// Cuts a slow picture into stride² passes, each of every stride-th pixel, so that no launch is
+/// long and a coarse picture comes first.
+class Slicer {
+ public:
+  /// What was measured of the last view says little about this one.
+  void view_changed();
+  void restart_picture() { pass_ = 0; }
+  /// Chooses the stride from the modelled worst case and from the passes timed so far.
+  void plan(const Frame& frame);
+  /// Returns whether that pass completed a picture.
+  bool finish_pass();
+
+  [[nodiscard]] std::uint32_t stride() const { return stride_; }
+  [[nodiscard]] std::uint32_t passes_done() const { return pass_; }
+  [[nodiscard]] double progress() const { return pass_ / (1.0 * stride_ * stride_); }
+  /// The first pixel of the coming pass.
+  [[nodiscard]] uint2 origin() const;
+  /// Goes into a frame's report, and comes back with its time.
+  [[nodiscard]] std::uint64_t tag() const { return view_ << 16 | stride_; }
+
+ private:
+  std::uint64_t view_ = 1;
+  std::uint32_t stride_ = 1;
+  std::uint32_t pass_ = 0;
+  double picture_ms_ = 0;
+  bool measured_here_ = false;
+};
+
+}  // namespace warplight::fractal

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "sims/heat/designs.hpp"
+#include "sims/heat/total.hpp"
+#include "sims/simulation.hpp"
+
+namespace warplight::heat {
+
+class Heat final : public Simulation {
+ public:
+  Heat(Device& device, const Settings& settings, const Items& items);
+
+  FrameReport run(const Frame& frame) override;
+  [[nodiscard]] std::uint32_t frames_done() const override { return frames_; }
+  [[nodiscard]] Array data(const Settings& settings) const override;
+  Verdict verify(const Frame& frame) override;
+  [[nodiscard]] Status status(const Settings& settings) const override;
+  void point(const Pointer& pointer, const Settings& settings, Scene& scene) override;
+
+ private:
+  /// A frame's launches as one graph, and what they were captured with.
+  struct Graph {
+    std::tuple<LaunchConfig, std::uint32_t, float, Boundary> key;
+    std::function<void()> launch;
+  };
+
+  [[nodiscard]] Plate plate(const Settings& settings, std::size_t from) const;
+  void paint(Launcher& launcher, const Settings& settings, const Stroke& stroke);
+  void paint_due_strokes(const Frame& frame);
+  void advance(const Frame& frame);
+  template <class T>
+  [[nodiscard]] std::vector<T> unpadded(const Buffer<T>& buffer) const;
+
+  Extent size_;
+  std::uint32_t pitch_;
+  std::array<Buffer<float>, 2> cells_;
+  std::array<std::shared_ptr<const unsigned long long>, 2> textures_;
+  Buffer<unsigned char> held_;
+  Buffer<uchar4> colour_map_;
+  std::array<Graph, 2> graphs_;  ///< One for each buffer that a frame can start from.
+  Totaller totaller_;
+  std::optional<double> total_;
+  std::size_t current_ = 0;
+  std::uint32_t frames_ = 0;
+  std::uint64_t steps_ = 0;
+  std::size_t strokes_painted_ = 0;
+};
+
+}  // namespace warplight::heat

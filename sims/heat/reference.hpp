@@ -1,0 +1,12 @@
+#pragma once
+
+#include "sims/simulation.hpp"
+
+namespace warplight::heat {
+
+/// Checks `after` against the definition of a step, applied in double precision to `before`.
+/// A large plate is checked in windows at its corners and its middle.
+Verdict compare_with_definition(const Settings& settings, std::span<const float> before,
+                                std::span<const unsigned char> held, std::span<const float> after);
+
+}  // namespace warplight::heat

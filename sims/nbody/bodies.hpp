@@ -1,0 +1,53 @@
+#pragma once
+
+// What the n-body kernels are given.
+
+#include "sims/launch/kernel_code.hpp"
+#include "sims/launch/shapes.hpp"
+#include "sims/launch/vector_types.hpp"
+
+namespace warplight::nbody {
+
+/// The arrays run on to a multiple of this, with massless bodies so far away that they pull
+/// nothing even where masses are left out of the sum.
+inline constexpr unsigned padding = 512;
+inline constexpr float far_away = 1e18F;
+
+/// Fixed-point sums come out the same in any order; this is their unit's reciprocal.
+inline constexpr float fixed_point_scale = 0x1p34F;
+
+inline constexpr unsigned bodies_per_thread = 4;
+
+/// A cell of the tree, or a single body. The first count − 1 are cells, with the root at 0.
+struct alignas(16) Node {
+  float4 centre;       ///< Of mass, and the mass.
+  float open_within2;  ///< Nearer than the root of this, look inside; negative for a body.
+  int first_child;
+  int next;  ///< What comes after this node and all inside it; −1 at the end.
+  unsigned body;
+};
+
+struct Bodies {
+  const float4* position;  ///< With the mass in w.
+  float4* acceleration;
+  unsigned long long* sums;  ///< The tuned kernel's x, y and z, each `padded` long.
+  const Node* nodes;
+  unsigned count;
+  unsigned padded;
+  float softening2;
+  float common_mass;  ///< 0 unless all masses are equal.
+};
+
+struct Box {
+  float4 low;
+  float4 high;
+};
+
+/// The tuned kernel's work comes in units: 32 bodies against a tile of `32·per_lane`, from the
+/// tile's own bodies on. This many units come before tile number `tile`.
+HOST_DEVICE unsigned long long units_before(unsigned long long tile, unsigned count,
+                                            unsigned per_lane) {
+  return tile * divide_up(count, warp_size) - per_lane * (tile * (tile - 1) / 2);
+}
+
+}  // namespace warplight::nbody

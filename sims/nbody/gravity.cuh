@@ -1,0 +1,38 @@
+#pragma once
+
+#include "sims/launch/kernel.cuh"
+#include "sims/nbody/bodies.hpp"
+
+namespace warplight::nbody {
+
+inline constexpr unsigned flops_per_pull = 19;
+
+/// From one body to another, with the softened distance squared in w.
+__device__ __forceinline__ float4 separation(float4 from, float4 to, float softening2) {
+  const float3 d{to.x - from.x, to.y - from.y, to.z - from.z};
+  return {d.x, d.y, d.z, fma(d.x, d.x, fma(d.y, d.y, fma(d.z, d.z, softening2)))};
+}
+
+__device__ __forceinline__ float inverse_cube(float4 separation) {
+  const float inverse = rsqrtf(separation.w);
+  return inverse * inverse * inverse;
+}
+
+__device__ __forceinline__ void add_scaled(float3& sum, float4 separation, float scale) {
+  sum = {fma(separation.x, scale, sum.x), fma(separation.y, scale, sum.y),
+         fma(separation.z, scale, sum.z)};
+}
+
+/// A body's pull on itself is 0, since the separation is; no test is needed.
+__device__ __forceinline__ void add_pull(float3& sum, float4 self, float4 other, float softening2) {
+  const float4 d = separation(self, other, softening2);
+  add_scaled(sum, d, other.w * inverse_cube(d));
+}
+
+__device__ __forceinline__ void store(const Bodies& bodies, unsigned i, float3 sum, unsigned pulls) {
+  bodies.acceleration[i] = {sum.x, sum.y, sum.z, 0};
+  note_item(i);
+  note_flops(pulls * flops_per_pull);
+}
+
+}  // namespace warplight::nbody

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "sims/nbody/monitor.hpp"
+#include "sims/nbody/tree.hpp"
+#include "sims/orbit_camera.hpp"
+
+namespace warplight::nbody {
+
+class NBody final : public Simulation {
+ public:
+  NBody(Device& device, const Settings& settings, const Items& items);
+
+  FrameReport run(const Frame& frame) override;
+  [[nodiscard]] std::uint32_t frames_done() const override { return frames_; }
+  [[nodiscard]] Array data(const Settings& settings) const override;
+  Verdict verify(const Frame& frame) override;
+  [[nodiscard]] Status status(const Settings& settings) const override;
+  [[nodiscard]] PointView view(const Settings& settings) const override;
+  void point(const Pointer& pointer, const Settings& settings, Scene& scene) override {
+    OrbitCamera::drag(pointer, settings, scene);
+  }
+  void animate(double seconds, const Settings& settings, Scene& scene) override {
+    OrbitCamera::spin(seconds, settings, scene);
+  }
+
+ private:
+  [[nodiscard]] Bodies bodies(const Settings& settings) const;
+  /// Computes the forces at the present positions, gives half a kick of `dt`, and draws.
+  Bodies finish_step(const Frame& frame, float dt);
+
+  std::uint32_t count_;
+  Buffer<float4> position_;
+  Buffer<float4> velocity_;
+  Buffer<float4> acceleration_;
+  Buffer<uchar4> colours_;
+  Buffer<unsigned long long> sums_;
+  std::optional<Tree> tree_;
+  Monitor monitor_;
+  std::uint32_t frames_ = 0;
+  double time_ = 0;
+};
+
+}  // namespace warplight::nbody

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "sims/launch/buffer.hpp"
+#include "sims/simulation.hpp"
+
+namespace warplight {
+
+/// A base for the simplest simulations: one number for each pixel, in an animation that loops.
+class PixelSimulation : public Simulation {
+ public:
+  PixelSimulation(Device& device, const Settings& settings, const Items& /*items*/)
+      : values_(device, settings.size.count()) {}
+
+  FrameReport run(const Frame& frame) final;
+  [[nodiscard]] std::uint32_t frames_done() const final { return frames_; }
+  [[nodiscard]] Array data(const Settings& settings) const final;
+  Verdict verify(const Frame& frame) final;
+
+ protected:
+  /// How far round its one-second loop the animation is, from 0 to 1.
+  [[nodiscard]] double phase() const { return 1.0 * frames_ / frames_in_loop; }
+  /// Launches the kernel, which writes every pixel and its number.
+  virtual void draw(const Frame& frame, float* values) = 0;
+  /// The number at a pixel, worked out on the host.
+  [[nodiscard]] virtual double expected(const Settings& settings, double x, double y) const = 0;
+
+ private:
+  static constexpr std::uint32_t frames_in_loop = 60;
+  Buffer<float> values_;
+  std::uint32_t frames_ = 0;
+};
+
+}  // namespace warplight

@@ -1,0 +1,37 @@
+#pragma once
+
+// Every call that depends on the operating system or the processor.
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+
+namespace warplight::platform {
+
+std::size_t free_memory_bytes();
+std::size_t resident_memory_bytes();
+
+/// Treats denormal floats as zero on this thread while it lives.
+class FlushDenormals {
+ public:
+  FlushDenormals();
+  FlushDenormals(const FlushDenormals&) = delete;
+  FlushDenormals& operator=(const FlushDenormals&) = delete;
+  ~FlushDenormals();
+
+ private:
+  unsigned saved_ = 0;
+};
+
+/// Where the last state is kept between runs.
+std::filesystem::path state_folder();
+
+/// From here on, Ctrl-C and SIGTERM set a flag, and a closed pipe is an error like any other.
+void catch_interrupts();
+bool interrupted();
+
+/// Replaces this process with a new run of the same program. Returns only on failure.
+void restart_program(std::span<const std::string> arguments);
+
+}  // namespace warplight::platform

@@ -1,0 +1,273 @@
+#include "sims/runner.hpp"
+
+#include <boost/scope/scope_exit.hpp>
+#include <boost/scope/scope_fail.hpp>
+
+#include <algorithm>
+#include <format>
+#include <utility>
+
+#include "sims/errors.hpp"
+#include "sims/text.hpp"
+
+namespace warplight {
+namespace {
+
+double limit_for(Purpose purpose, const DeviceInfo& device) {
+  if (purpose == Purpose::live) return live_limit_seconds;
+  // A GPU that drives a display is reset if a launch takes long, whoever started it.
+  return device.has_watchdog ? 1.5 : 3600;
+}
+
+bool same_launch(const LaunchSetup& a, const LaunchSetup& b) {
+  return a.row == b.row && a.plan.kernel == b.plan.kernel && a.config == b.config &&
+         a.plan.items == b.plan.items;
+}
+
+}  // namespace
+
+Runner::Runner(Device& device, Purpose purpose, const Scene& scene, Extent size_if_free)
+    : launcher_(device),
+      purpose_(purpose),
+      limit_seconds_(limit_for(purpose, device.info())),
+      tracer_(device) {
+  apply(scene, size_if_free, true);
+}
+
+void Runner::edit(const Scene& scene) {
+  if (scene == scene_) return;
+  const SimulationType& sim = *scene.sim;
+  const Settings before = resolve(*scene_.sim, scene_.values, device().info(), settings_.size);
+  const Settings after = resolve(sim, scene.values, device().info(), settings_.size);
+  const bool items_kept = sim.list.grows_while_running ? scene.items.starts_with(scene_.items)
+                                                       : scene.items == scene_.items;
+  const bool restart = scene.sim != scene_.sim || !items_kept || differ(sim, before, after, Effect::restart);
+
+  Scene next = scene;
+  const bool course_changes =
+      restart || differ(sim, before, after, Effect::result) || scene.kernel != scene_.kernel ||
+      scene.block != scene_.block || scene.grid != scene_.grid;
+  if (course_changes) {
+    const std::uint32_t now = restart || !sim.evolves ? 0 : simulation_->frames_done();
+    const auto current = std::ranges::upper_bound(next.earlier, now, {}, &Phase::until_frame);
+    Phase ended{now, current == next.earlier.end() ? scene_ : current->choices};
+    next.earlier.erase(current, next.earlier.end());
+    const std::uint32_t since = next.earlier.empty() ? 0 : next.earlier.back().until_frame;
+    if (now > since) next.earlier.push_back(std::move(ended));
+    if (next.frames == scene_.frames) next.frames.reset();
+  }
+  apply(std::move(next), size_if_free_, restart);
+}
+
+void Runner::restart() {
+  Scene fresh = scene_;
+  fresh.earlier.clear();
+  fresh.frames.reset();
+  if (fresh.sim->list.grows_while_running) {
+    std::vector<Resolved> from_the_start;
+    std::ranges::copy_if(scene_.items.all(), std::back_inserter(from_the_start),
+                         [](const Resolved& item) { return item.count("frame") == 0; });
+    fresh.items = Items(std::move(from_the_start));
+  }
+  apply(std::move(fresh), size_if_free_, true);
+}
+
+void Runner::resize(Extent size_if_free) {
+  if (size_if_free != size_if_free_) apply(scene_, size_if_free, false);
+}
+
+void Runner::at_size(Extent size, const std::function<void()>& work) {
+  const boost::scope::scope_exit restore([this, own = std::exchange(settings_.size, size)] { settings_.size = own; });
+  work();
+}
+
+void Runner::keep_launches_short() {
+  limit_seconds_ = live_limit_seconds;
+  retry();
+}
+
+void Runner::apply(Scene scene, Extent size_if_free, bool restart) {
+  const SimulationType& sim = *scene.sim;
+  const std::uint32_t now = restart ? 0 : simulation_->frames_done();
+  const auto phase = std::ranges::upper_bound(scene.earlier, now, {}, &Phase::until_frame);
+  const bool replaying = phase != scene.earlier.end();
+  const Choices& choices = replaying ? phase->choices : scene;
+
+  Settings settings = resolve(sim, choices.values, device().info(), scene.size.value_or(size_if_free));
+  LaunchSetup setup = set_up_launch(request_for(scene, settings), choices, purpose_ != Purpose::timing);
+  if (restart) simulation_ = sim.create(device(), settings, scene.items);
+
+  // A camera that moves is the same configuration; a different amount of work is not.
+  const bool relaunched = restart || !same_launch(setup, setup_) || settings.size != settings_.size;
+  if (relaunched || (sim.evolves && differ(sim, settings, settings_, Effect::result))) {
+    ++epoch_;
+    frames_in_epoch_ = 0;
+  }
+  if (restart || !same_launch(setup, setup_)) tracer_.forget();
+  slow_frames_ = 0;
+  phase_ends_ = replaying ? phase->until_frame : 0;
+  scene_ = std::move(scene);
+  size_if_free_ = size_if_free;
+  settings_ = std::move(settings);
+  setup_ = std::move(setup);
+}
+
+SetupRequest Runner::request_for(const Scene& scene, const Settings& settings) const {
+  return {*scene.sim, settings, scene.items, device(), limit_seconds_, purpose_ != Purpose::timing};
+}
+
+std::size_t Runner::canvas_bytes() const {
+  return scene_.sim->draws_points ? setup_.plan.items.count() * sizeof(Vertex)
+                                  : settings_.size.count() * sizeof(uchar4);
+}
+
+void* Runner::own_canvas(std::size_t bytes) {
+  canvas_.reserve(device(), bytes);
+  return canvas_.data();
+}
+
+Frame Runner::frame_on(void* canvas, const Step& step) {
+  return {launcher_, settings_,    scene_.items,  setup_,   canvas,
+          purpose_,  step.advance, step.diagnose, finished_};
+}
+
+void Runner::take_timings() {
+  finished_ = launcher_.collect();
+  for (const FrameTiming& timing : finished_) {
+    log_.add(timing);
+    if (purpose_ != Purpose::live || timing.note.epoch != epoch_) continue;
+    // The model can be wrong. One slow frame may be a kernel loading; two are the launch itself.
+    const float milliseconds = timing.total(Account::simulation);
+    slow_frames_ = milliseconds > 1e3 * limit_seconds_ ? slow_frames_ + 1 : 0;
+    if (slow_frames_ < 2 || setup_.refusal) continue;
+    setup_.refusal = {"Time per frame",
+                      std::format("a frame took {} (measured); the limit is {}",
+                                  duration_text(milliseconds), duration_text(1e3 * limit_seconds_))};
+    const Choices defaults{scene_.values};
+    if (defaults != scene_) setup_.fix = {"the default kernel, block and grid", defaults};
+  }
+}
+
+bool Runner::run(const Step& step, const Target& target) {
+  take_timings();
+  if (setup_.refusal && (step.advance || !scene_.sim->evolves)) return false;
+  const bool traced = step.trace && !setup_.refusal && tracer_.obstacle(setup_).empty();
+
+  const std::uint32_t frames_before = simulation_->frames_done();
+  launcher_.begin_frame();
+  if (traced) tracer_.arm(launcher_, setup_, step.count_flops);
+  void* canvas = nullptr;
+  if (target.map) {
+    launcher_.span("map", Account::transfer, [&] { canvas = target.map(canvas_bytes()); });
+  }
+  {
+    const boost::scope::scope_fail release([&] {
+      if (target.unmap) target.unmap();
+    });
+    const Frame frame = frame_on(target.map ? canvas : own_canvas(canvas_bytes()), step);
+    report_ = simulation_->run(frame);
+    if (traced && report_.units > 0 && report_.whole) {
+      tracer_.complete(launcher_);
+      if (step.recorded != nullptr) tracer_.substitute(launcher_, *step.recorded);
+    }
+    decorate(frame, step);
+  }
+  if (target.unmap) launcher_.span("unmap", Account::transfer, target.unmap);
+
+  const bool measurable = report_.units > 0 && report_.whole && !traced;
+  const std::uint32_t warm_up = purpose_ == Purpose::live ? 2 : 1;
+  const bool counts = measurable && frames_in_epoch_++ >= warm_up;
+  launcher_.end_frame({epoch_, report_.units, counts, traced ? 0 : report_.tag});
+  // A picture that has converged gets no further, whatever frame the scene names.
+  const bool converged = step.advance && report_.whole && simulation_->frames_done() <= frames_before;
+  if (converged || caught_up()) scene_.frames.reset();
+  if (phase_ends_ != 0 && simulation_->frames_done() >= phase_ends_) retry();
+  return true;
+}
+
+void Runner::decorate(const Frame& frame, const Step& step) {
+  const Extent items = setup_.plan.items;
+  if (!setup_.covers_all()) {
+    launcher_.span("hatching", Account::extra, [&] {
+      if (scene_.sim->draws_points) {
+        launcher_.launch(hatch_points_kernel, cover(items), frame.vertices(), setup_.covered.width,
+                         items.width);
+      } else {
+        launcher_.launch(hatch_pixels_kernel, cover(settings_.size), frame.pixels(), settings_.size,
+                         place(items, settings_.size), items, setup_.covered);
+      }
+    });
+  }
+  const bool marked = scene_.overlay != Overlay::none || step.spotlight.block != nobody ||
+                      step.spotlight.replay_ns != Spotlight{}.replay_ns;
+  if (step.overlay && marked && tracer_.ready()) tracer_.paint(frame, scene_, step.spotlight);
+  picked_.reset();
+  if (step.pick && scene_.sim->draws_points) pick_point(frame, *step.pick);
+}
+
+void Runner::pick_point(const Frame& frame, glm::vec2 pixel) {
+  const glm::mat4 matrix = simulation_->view(settings_).view_projection;
+  const auto row = [&](int i) { return float4{matrix[0][i], matrix[1][i], matrix[2][i], matrix[3][i]}; };
+  const glm::vec2 size(settings_.size.width, settings_.size.height);
+  const glm::vec2 centred = 2.0F * pixel / size - 1.0F;
+  nearest_.reserve(device(), 1);
+  nearest_.fill_bytes(0xFF);
+  launcher_.span("inspector", Account::extra, [&] {
+    launcher_.launch(nearest_point_kernel, cover(setup_.plan.items), nearest_.data(),
+                     frame.vertices(), setup_.plan.items.width,
+                     {row(0), row(1), row(3), {centred.x, -centred.y}, size.x / size.y});
+  });
+  const auto index = static_cast<std::uint32_t>(nearest_.at(0));
+  if (index != nobody) picked_ = index;
+}
+
+void Runner::finish() {
+  device().finish();
+  take_timings();
+}
+
+void Runner::require_launchable() const {
+  if (!setup_.refusal) return;
+  const LaunchSetup with_fix =
+      set_up_launch(request_for(scene_, settings_), scene_, true);
+  throw InputError(std::format("{} is not launched. {}", setup_.line(),
+                               (with_fix.refusal ? with_fix : setup_).refusal_text()));
+}
+
+Verdict Runner::verify() {
+  require_launchable();
+  if (!setup_.covers_all()) {
+    return {false, std::format("the grid reaches only {} of {}", grouped(setup_.covered.count()),
+                               counted(setup_.plan.items.count(), scene_.sim->item))};
+  }
+  return simulation_->verify(frame_on(own_canvas(canvas_bytes()), {}));
+}
+
+void Runner::point(const Pointer& pointer) {
+  Scene scene = scene_;
+  simulation_->point(pointer, settings_, scene);
+  edit(scene);
+}
+
+void Runner::animate(double seconds) {
+  Scene scene = scene_;
+  simulation_->animate(seconds, settings_, scene);
+  edit(scene);
+}
+
+Scene Runner::snapshot() const {
+  Scene scene = scene_;
+  const auto pin_down = [&](Choices& choices) {
+    const Settings settings = resolve(*scene.sim, choices.values, device().info(), settings_.size);
+    // Whatever another device would default differently.
+    for (const auto& [key, value] : scene.sim->on_cpu) choices.values[key] = settings.at(key);
+    choices.kernel = scene.sim->kernel_for(choices.kernel, settings, device().info()).name;
+  };
+  pin_down(scene);
+  for (Phase& phase : scene.earlier) pin_down(phase.choices);
+  scene.size = settings_.size;
+  scene.frames = simulation_->frames_done();
+  return scene;
+}
+
+}  // namespace warplight

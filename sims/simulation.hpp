@@ -1,0 +1,187 @@
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
+
+#include "sims/colour.hpp"
+#include "sims/launch/launcher.hpp"
+#include "sims/launch_setup.hpp"
+
+namespace warplight {
+
+enum class Purpose : std::uint8_t {
+  live,    ///< The window: never keep it waiting.
+  exact,   ///< Pictures and data: every frame is whole, however long it takes.
+  timing,  ///< Benchmarks: every frame does the same work.
+};
+
+/// What a simulation is given to make one frame.
+struct Frame {
+  Launcher& launcher;
+  const Settings& settings;
+  const Items& items;
+  const LaunchSetup& setup;
+  void* canvas;  ///< On the device: pixels with row 0 at the top, or a Vertex for each point.
+  Purpose purpose;
+  bool advance;   ///< False when paused: draw the state as it is.
+  bool diagnose;  ///< Measure the status's figures too.
+  std::span<const FrameTiming> finished;  ///< Earlier frames whose times have just come in.
+
+  [[nodiscard]] uchar4* pixels() const { return static_cast<uchar4*>(canvas); }
+  [[nodiscard]] Vertex* vertices() const { return static_cast<Vertex*>(canvas); }
+
+  /// Launches the kernel that the plan names, with the user's configuration.
+  template <class... Args>
+  void launch(const Args&... arguments) const {
+    launcher.launch(setup.plan.kernel->as<Args...>(), setup.config, arguments...);
+  }
+};
+
+struct FrameReport {
+  double units = 0;   ///< Work done, in the simulation's unit; 0 if its kernel did not run.
+  bool whole = true;  ///< False for a slice of a frame.
+  std::uint64_t tag = 0;
+};
+
+/// Raw state, row-major.
+struct Array {
+  std::vector<std::size_t> shape;
+  std::vector<float> values;
+};
+
+struct Verdict {
+  bool passed = false;
+  std::string detail;
+};
+
+/// A figure for the panel. All are measured unless their help says otherwise.
+struct Readout {
+  std::string label;
+  std::string value;
+  std::string_view help;
+};
+
+struct Legend {
+  std::string title;
+  std::string low;
+  std::string high;
+  Gradient colours;
+  bool categorical = false;
+  std::string note;
+};
+
+/// A second, small picture beside the main one.
+struct Inset {
+  Scene scene;
+  std::string caption;
+  std::optional<glm::vec2> marker;  ///< From (0, 0) at its top left to (1, 1).
+};
+
+/// How points are seen.
+struct PointView {
+  glm::mat4 view_projection{1};
+  float radius = 0;  ///< Of a sprite, as a share of the picture's height at unit distance.
+  float brightness = 1;
+};
+
+struct Status {
+  std::vector<Readout> readouts;
+  std::optional<Legend> legend;
+  std::optional<Inset> inset;
+  std::string notice;    ///< "Refining: 40%"
+  float brush_radius = 0;  ///< In pixels, if the pointer paints.
+};
+
+/// The mouse over a picture, in its pixels.
+struct Pointer {
+  glm::vec2 position{};
+  glm::vec2 moved{};
+  Extent size;
+  float wheel = 0;
+  bool down = false;
+  bool secondary_down = false;
+  bool on_inset = false;
+};
+
+/// A running simulation. To restart is to make a new one, so a failure leaves the old one whole.
+class Simulation {
+ public:
+  virtual ~Simulation() = default;
+
+  /// Makes one frame and leaves a complete picture on the canvas.
+  virtual FrameReport run(const Frame& frame) = 0;
+  /// How many frames a new simulation with these settings needs to reach this picture.
+  [[nodiscard]] virtual std::uint32_t frames_done() const = 0;
+  [[nodiscard]] virtual Array data(const Settings& settings) const = 0;
+  /// Runs a frame and compares it with a computation that shares no code with the kernels.
+  virtual Verdict verify(const Frame& frame) = 0;
+
+  /// The frames that make a finished still.
+  [[nodiscard]] virtual std::uint32_t frames_for_still(const Settings& /*settings*/) const {
+    return 1;
+  }
+  [[nodiscard]] virtual Status status(const Settings& /*settings*/) const { return {}; }
+  [[nodiscard]] virtual PointView view(const Settings& /*settings*/) const { return {}; }
+  virtual void point(const Pointer& /*pointer*/, const Settings& /*settings*/, Scene& /*scene*/) {}
+  /// Moves the camera on by itself, if the scene asks for that.
+  virtual void animate(double /*seconds*/, const Settings& /*settings*/, Scene& /*scene*/) {}
+};
+
+struct Preset {
+  std::string_view name;
+  std::string_view title;
+  Values values;
+};
+
+/// A list that a scene may carry: its own spheres, or brush strokes.
+struct ItemList {
+  std::string_view name;
+  std::vector<Parameter> fields;
+  std::size_t most = 0;
+  bool grows_while_running = false;
+};
+
+/// All that the app knows of a simulation.
+struct SimulationType {
+  std::string_view name;
+  std::string_view title;
+  std::string_view summary;
+  std::string_view mouse_help;
+  std::string_view item = "pixel";  ///< What a thread works on.
+  std::string_view unit = "pixels";  ///< What throughput counts.
+  bool draws_points = false;
+  bool evolves = false;  ///< It has a state that each frame builds on, drawn by another kernel.
+  std::vector<Preset> presets{{"default", "Default"}};
+  std::vector<Parameter> parameters;  ///< The catalogue adds `preset`.
+  ItemList list;
+  std::vector<KernelRow> kernels;
+  Values on_cpu;                 ///< Smaller defaults for the CPU device.
+  std::uint32_t cpu_pixels = 0;  ///< The most that the window asks of the CPU device; 0 for all.
+  /// The top rung, unless this is set.
+  std::function<std::string_view(const Settings&, const DeviceInfo&)> default_kernel;
+  std::function<std::unique_ptr<Simulation>(Device&, const Settings&, const Items&)>
+      create;
+
+  /// Throws InputError.
+  [[nodiscard]] const KernelRow& kernel(std::string_view wanted) const;
+  [[nodiscard]] const KernelRow& kernel_for(std::string_view wanted, const Settings& settings,
+                                            const DeviceInfo& device) const {
+    if (!wanted.empty()) return kernel(wanted);
+    return default_kernel ? kernel(default_kernel(settings, device)) : *ladder().back();
+  }
+  /// The kernels without the deliberate mistakes.
+  [[nodiscard]] std::vector<const KernelRow*> ladder() const;
+};
+
+template <class Concrete>
+std::unique_ptr<Simulation> create(Device& device, const Settings& settings,
+                                   const Items& items) {
+  return std::make_unique<Concrete>(device, settings, items);
+}
+
+/// The one list of simulations.
+std::span<const SimulationType> catalogue();
+/// Throws InputError.
+const SimulationType& find_simulation(std::string_view name);
+
+}  // namespace warplight

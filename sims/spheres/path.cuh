@@ -1,0 +1,143 @@
+#pragma once
+
+// A path of light, followed back from the camera. Every rung draws the same random numbers for
+// the same pixel and sample, so all converge alike.
+
+#include "sims/launch/pixels.cuh"
+#include "sims/spheres/ray.cuh"
+
+namespace warplight::spheres {
+
+__device__ __forceinline__ unsigned scramble(unsigned bits) {
+  bits = (bits ^ bits >> 16) * 0x7FEB352DU;
+  bits = (bits ^ bits >> 15) * 0x846CA68BU;
+  return bits ^ bits >> 16;
+}
+
+__device__ __forceinline__ vec3 unit(vec3 v) { return v * rsqrtf(fmaxf(glm::dot(v, v), 1e-30F)); }
+
+struct Path {
+  Ray ray;
+  vec3 weight{1};
+  unsigned bounces = 0;
+  unsigned counter;
+
+  __device__ __forceinline__ Path(const Job& job, unsigned x, unsigned y, unsigned sample)
+      : counter(scramble(scramble(y * job.size.width + x + job.seed) + job.first_sample + sample)) {
+    const Camera& camera = job.camera;
+    const float2 within = random_pair();
+    vec3 direction = camera.corner + (static_cast<float>(x) + within.x) * camera.right +
+                     (static_cast<float>(y) + within.y) * camera.down;
+    ray.origin = camera.origin;
+    if (camera.has_lens) {
+      const float2 drawn = random_pair();
+      const float2 spot = on_circle(drawn.x, sqrtf(drawn.y));
+      const vec3 offset = spot.x * camera.lens_x + spot.y * camera.lens_y;
+      ray.origin += offset;
+      direction -= offset;
+    }
+    ray.direction = unit(direction);
+  }
+
+  /// Two numbers in (0, 1), of 16 bits each.
+  __device__ __forceinline__ float2 random_pair() {
+    const unsigned bits = scramble(counter += 0x9E3779B9U);
+    return {fma(static_cast<float>(bits >> 16), 0x1p-16F, 0x1p-17F),
+            fma(static_cast<float>(bits & 0xFFFF), 0x1p-16F, 0x1p-17F)};
+  }
+
+  static __device__ __forceinline__ float2 on_circle(float turn, float radius) {
+    const float angle = 6.2831853F * (turn - 0.5F);
+    return {radius * __cosf(angle), radius * __sinf(angle)};
+  }
+
+  /// Refracts, or reflects as often as Schlick's approximation says.
+  __device__ __forceinline__ vec3 through_glass(vec3 normal, float cosine, float ratio, float chance) const {
+    const float root = (1 - ratio) / (1 + ratio);
+    const float grazing = 1 - cosine;
+    const float fifth = grazing * grazing * grazing * grazing * grazing;
+    const float exit_cosine2 = 1 - ratio * ratio * (1 - cosine * cosine);
+    if (exit_cosine2 < 0 || chance < fma(1 - root * root, fifth, root * root)) {
+      return ray.direction + 2 * cosine * normal;
+    }
+    return ratio * ray.direction + (ratio * cosine - sqrtf(exit_cosine2)) * normal;
+  }
+
+  /// Adds any light that the ray found and sends it on. Returns whether the path goes on.
+  __device__ __forceinline__ bool bounce(const Job& job, Hit hit, vec3& light) {
+    note_flops(50);
+    if (hit.sphere == nothing) {
+      light += weight * glm::mix(job.sky_below, job.sky_above, 0.5F * ray.direction.y + 0.5F);
+      return false;
+    }
+    const float4 material = __ldg(&job.materials[hit.sphere]);
+    weight *= xyz(material);
+    if (material.w == emissive_surface) {
+      light += weight;
+      return false;
+    }
+    ray.origin += hit.distance * ray.direction;
+    ray.leaving = hit.sphere;
+    vec3 normal = unit(ray.origin - xyz(__ldg(&job.shapes[hit.sphere])));
+    const float facing = glm::dot(ray.direction, normal);
+    if (facing > 0) normal = -normal;
+
+    const float2 drawn = random_pair();
+    const float height = 2 * drawn.y - 1;
+    const float2 around = on_circle(drawn.x, sqrtf(1 - height * height));
+    const vec3 anywhere(around.x, around.y, height);
+    vec3 direction = normal + anywhere;
+    if (material.w > 1) {
+      direction = through_glass(normal, abs(facing), facing > 0 ? material.w : 1 / material.w, drawn.x);
+    } else if (material.w >= 0) {
+      direction = ray.direction + 2 * abs(facing) * normal + material.w * anywhere;
+      if (glm::dot(direction, normal) < 0) return false;
+    }
+    ray.direction = unit(direction);
+    return ++bounces < job.depth && survives_roulette();
+  }
+
+  /// Ends dim paths at random, and brightens the rest by as much: the mean is unchanged.
+  __device__ __forceinline__ bool survives_roulette() {
+    constexpr float bright_enough = 0.125F;
+    const float chance = fmaxf(weight.x, fmaxf(weight.y, weight.z)) * (1 / bright_enough);
+    if (chance >= 1) return true;
+    weight *= 1 / chance;
+    return random_pair().x < chance;
+  }
+};
+
+/// Adds a frame's samples to the pixel's sum in linear light, and shows the mean in sRGB.
+__device__ __forceinline__ void develop(const Job& job, unsigned x, unsigned y, vec3 light) {
+  const unsigned index = y * job.size.width + x;
+  vec3 sum = job.first_sample == 0 ? vec3(0) : xyz(job.sums[index]);
+  if (job.keep) {
+    sum += light;
+    job.sums[index] = {sum.x, sum.y, sum.z, 0};
+  }
+  sum *= job.exposure / static_cast<float>(job.first_sample + (job.keep ? job.samples : 0));
+  job.pixels[index] = to_pixel(sum.x, sum.y, sum.z);
+  note_item(index);
+}
+
+/// One pixel, a sample after another; `nearest(ray)` returns the Hit.
+template <class Nearest>
+__device__ __forceinline__ void trace_pixel(const Job& job, Nearest nearest) {
+  const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned y = blockIdx.y * blockDim.y + threadIdx.y + layer_offset();
+  if (x >= job.size.width || y >= job.size.height) return;
+  vec3 light(0);
+  for (unsigned sample = 0; sample < job.samples; ++sample) {
+    Path path(job, x, y, sample);
+    while (path.bounce(job, nearest(path.ray), light)) {
+    }
+  }
+  develop(job, x, y, light);
+}
+
+/// Tests the spheres from `first` up to `end`, wherever `shapes` lives.
+__device__ __forceinline__ void test_each(const Ray& ray, const float4* shapes, unsigned first, unsigned end, Hit& hit) {
+  for (unsigned i = first; i < end; ++i) test(ray, shapes[i], static_cast<int>(i), hit);
+}
+
+}  // namespace warplight::spheres

@@ -1,0 +1,17 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+find_package(PNG REQUIRED)
+find_package(reproc++ CONFIG REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+file(GLOB samples CONFIGURE_DEPENDS data/*/*)
+add_executable(warplight_tests ${sources})
+warplight_embed(warplight_tests test_data BASE "${CMAKE_CURRENT_SOURCE_DIR}/data" FILES ${samples})
+target_link_libraries(warplight_tests PRIVATE warplight_app GTest::gtest_main rapidcheck PNG::PNG reproc++)
+add_dependencies(warplight_tests warplight)
+gtest_discover_tests(warplight_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+
+add_executable(warplight_soak soak.cpp)
+target_link_libraries(warplight_soak PRIVATE warplight_app)
+add_test(NAME Soak.Short COMMAND warplight_soak 250)
