@@ -11,7 +11,7 @@ function(warplight_kernels target)
     file(CONFIGURE OUTPUT "${stem}.cpu.cpp" CONTENT "#define KERNEL_FILE \"${name}\"\n${include}")
     target_sources(${target} PRIVATE "${stem}.cpu.cpp")
     set_property(SOURCE "${stem}.cpu.cpp" PROPERTY COMPILE_OPTIONS
-      "$<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno;-fno-strict-aliasing;-Wno-unknown-pragmas>")
+      "$<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno;-Wno-unknown-pragmas>")
     if(NOT WARPLIGHT_CUDA)
       continue()
     endif()

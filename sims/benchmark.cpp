@@ -61,7 +61,7 @@ void Comparison::time_round(Trial& trial, std::vector<double>& samples) {
   std::vector<FrameTiming> finished;
   for (int frame = 0; frame <= frames; ++frame) {
     if (frame < frames) {
-      runner_->run({.diagnose = !trial.span.empty(), .overlay = false});
+      runner_->run({.diagnose = !trial.span.empty(), .overlay = false, .itemised = false});
     } else {
       runner_->finish();
     }
@@ -112,20 +112,20 @@ Benchmark benchmark(Device& device, const Scene& scene) {
   Benchmark result{runner.verify(), {}, std::string(runner.setup().row->name), runner.setup().line(), runner.settings()};
   if (!result.verdict.passed) return result;
 
-  const auto run_for = [&](double seconds, std::size_t fewest, std::size_t most) {
+  const auto run_for = [&](double seconds, std::size_t fewest, std::size_t most, bool itemised) {
     const Stopwatch stopwatch;
     std::size_t frames = 0;
     for (; frames < fewest || (frames < most && stopwatch.seconds() < seconds); ++frames) {
-      runner.run({.overlay = false});
+      runner.run({.overlay = false, .itemised = itemised});
       if (frames == 0) runner.finish();
     }
     runner.finish();
-    return frames;
+    return runner.log().summarise(runner.epoch(), frames);
   };
-  // The check left the device idle, and its clocks need a moment to rise again.
-  run_for(0.1, 1, SIZE_MAX);
-  const std::size_t frames = run_for(0.3, 5, TimingLog::capacity);
-  result.timings = runner.log().summarise(runner.epoch(), frames);
+  // This is also the warm-up: the check left the device idle, and its clocks must rise again.
+  const TimingSummary each_kernel = run_for(0.1, 2, SIZE_MAX, true);
+  result.timings = run_for(0.3, 5, TimingLog::capacity, false);
+  result.timings.spans = each_kernel.spans;
   return result;
 }
 

@@ -85,6 +85,7 @@ struct KernelRow {
   BlockRule accepts;
   std::function<Plan(const PlanRequest&)> plan;
   std::optional<Mistake> mistake;
+  std::string_view unit;  ///< What its throughput counts, if not what the simulation's does.
 };
 
 }  // namespace warplight

@@ -1,5 +1,6 @@
 #include "sims/platform.hpp"
 
+#include <dlfcn.h>
 #include <unistd.h>
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -39,6 +40,10 @@ FlushDenormals::~FlushDenormals() { _mm_setcsr(saved_); }
 FlushDenormals::FlushDenormals() = default;
 FlushDenormals::~FlushDenormals() = default;
 #endif
+
+void pin_opengl_libraries() {
+  for (const char* name : {"libGL.so.1", "libOpenGL.so.0", "libGLX.so.0"}) dlopen(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
 
 std::filesystem::path state_folder() {
   const char* const state = std::getenv("XDG_STATE_HOME");

@@ -24,6 +24,9 @@ class FlushDenormals {
   unsigned saved_ = 0;
 };
 
+/// Keeps the OpenGL libraries that are loaded now from ever being unloaded.
+void pin_opengl_libraries();
+
 /// Where the last state is kept between runs.
 std::filesystem::path state_folder();
 

@@ -154,7 +154,7 @@ bool Runner::run(const Step& step, const Target& target) {
   const bool traced = step.trace && !setup_.refusal && tracer_.obstacle(setup_).empty();
 
   const std::uint32_t frames_before = simulation_->frames_done();
-  launcher_.begin_frame();
+  launcher_.begin_frame(step.itemised);
   if (traced) tracer_.arm(launcher_, setup_, step.count_flops);
   void* canvas = nullptr;
   if (target.map) {

@@ -20,6 +20,7 @@ struct Step {
   bool trace = false;
   bool count_flops = false;
   bool overlay = true;
+  bool itemised = true;  ///< Time each kernel, and not only all of them together.
   Spotlight spotlight;
   const Trace* recorded = nullptr;   ///< Shown in place of what a trace measures here.
   std::optional<glm::vec2> pick;     ///< Look for the point nearest to this pixel.

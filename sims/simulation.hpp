@@ -169,6 +169,11 @@ struct SimulationType {
     if (!wanted.empty()) return kernel(wanted);
     return default_kernel ? kernel(default_kernel(settings, device)) : *ladder().back();
   }
+  /// "paths/s".
+  [[nodiscard]] std::string rate_unit(std::string_view kernel_name) const {
+ const std::string_view own = kernel(kernel_name).unit;
+ return std::string(own.empty() ? unit : own) + "/s";
+ }
   /// The kernels without the deliberate mistakes.
   [[nodiscard]] std::vector<const KernelRow*> ladder() const;
 };

@@ -25,9 +25,9 @@ int bench_one(Device& device, const Scene& scene, const Options& options, const 
               {result.verdict.passed ? "Verified" : "WRONG", result.verdict.detail}};
   if (result.verdict.passed) {
     json.update({{"median_ms", time.median}, {"lower_quartile_ms", time.lower}, {"upper_quartile_ms", time.upper}, {"frames", time.count},
-                 {"throughput", rate}, {"unit", std::format("{}/s", scene.sim->unit)}});
+                 {"throughput", rate}, {"unit", scene.sim->rate_unit(result.kernel)}});
     table.push_back({"Median", std::format("{} a frame (quartiles {} to {}, {})", duration_text(time.median), duration_text(time.lower), duration_text(time.upper), counted(time.count, "frame"))});
-    table.push_back({"Throughput", with_prefix(rate, std::format("{}/s", scene.sim->unit))});
+    table.push_back({"Throughput", with_prefix(rate, scene.sim->rate_unit(result.kernel))});
   }
   for (const SpanTime& span : spans) {
     json["kernels_ms"][span.label] = span.milliseconds;

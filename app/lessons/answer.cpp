@@ -24,7 +24,7 @@ std::vector<Figure> figures_of(const Trial& trial, const DeviceInfo& device) {
   const double occupancy = occupancy_fraction(result.config, result.blocks_per_sm, device);
   const double rate = result.per_second(result.units);
   return {if_timed("time", result.time.median, duration_text(result.time.median)),
-          if_timed("rate", rate, with_prefix(rate, std::string(trial.scene.sim->unit) + "/s")),
+          if_timed("rate", rate, with_prefix(rate, trial.scene.sim->rate_unit(trial.scene.kernel))),
           if_timed("occupancy", occupancy, percent(occupancy), device.is_gpu),
           if_timed("waste", result.waste, percent(result.waste), result.flops > 0),
           {"registers", static_cast<double>(result.attributes.registers), device.is_gpu ? grouped(result.attributes.registers) : "(unknown here)"},

@@ -19,7 +19,7 @@ void draw_headline(const Spread& time, double units_per_second, std::string_view
       "First launches and traced ones are left out. Clocks drop between frames, so this runs above `warplight bench`.");
   draw_text(box.at(0, 0.5F), {0, 0.5F}, time.count == 0 ? "–" : duration_text(time.median), large);
   if (time.count == 0) return;
-  draw_text(box.at(1, 0), {1, 0}, with_prefix(units_per_second, std::string(unit) + "/s"), {0.94F});
+  draw_text(box.at(1, 0), {1, 0}, with_prefix(units_per_second, unit), {0.94F});
   draw_text(box.at(1, 1), {1, 1}, std::format("{} – {}", duration_text(time.lower), duration_text(time.upper)), small_print());
 }
 
@@ -118,7 +118,7 @@ Table timing_table(const TimingLog& log) {
 void draw_timing(Session& session, bool in_full) {
   const Runner& runner = session.runner();
   const TimingSummary summary = runner.setup().refusal ? TimingSummary{} : runner.timings();
-  const std::string_view unit = session.scene().sim->unit;
+  const std::string unit = session.scene().sim->rate_unit(runner.setup().row->name);
   const Recorded& recorded = session.recorded();
   if (recorded.result != nullptr && recorded.result->timed()) {
     heading("Time", "recorded on " + recorded.recording->device.name);

@@ -8,6 +8,7 @@
 #include "app/ui/shaped_text.hpp"
 #include "app/ui/widgets.hpp"
 #include "assets/embedded.hpp"
+#include "sims/platform.hpp"
 
 namespace warplight::ui {
 namespace {
@@ -92,6 +93,8 @@ Interface::Interface(GLFWwindow* window) : window_(window), imgui_(ImGui::Create
   code_ = add_font(code_file);
   if (window_ != nullptr) ImGui_ImplGlfw_InitForOpenGL(window_, true);
   ImGui_ImplOpenGL3_Init("#version 330 core");
+  // When one context ends, the back end closes the library that the others still call into.
+  platform::pin_opengl_libraries();
 }
 
 Interface::~Interface() {

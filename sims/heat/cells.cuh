@@ -12,16 +12,19 @@ inline constexpr int beyond_cold_edge = -1;
 /// The cell that stands for position `i` on an axis of `count` cells. An insulated edge is a
 /// mirror: no heat flows between a cell and its own image, however many steps are taken.
 __device__ __forceinline__ int fold(int i, int count, Boundary boundary) {
-  if (i >= 0 && i < count) return i;
-  note_flops(4);
-  if (boundary == Boundary::cold) return beyond_cold_edge;
-  const int period = boundary == Boundary::periodic ? count : 2 * count;
-  const int wrapped = (i % period + period) % period;
-  return wrapped < count ? wrapped : period - 1 - wrapped;
+  // More than one turn is taken only on a plate narrower than a tile.
+  while (i < 0 || i >= count) {
+    note_flops(4);
+    if (boundary == Boundary::cold) return beyond_cold_edge;
+    const int mirrored = i < 0 ? -1 - i : 2 * count - 1 - i;
+    i = boundary == Boundary::insulated ? mirrored : i < 0 ? i + count : i - count;
+  }
+  return i;
 }
 
 /// Where in memory cell (x, y) is, for any x and y; beyond_cold_edge if nowhere.
 __device__ __forceinline__ int address_of(const Plate& plate, int x, int y) {
+  if (x >= 0 && x < plate.width && y >= 0 && y < plate.height) return y * plate.pitch + x;
   const int column = fold(x, plate.width, plate.boundary);
   const int row = fold(y, plate.height, plate.boundary);
   return column < 0 || row < 0 ? beyond_cold_edge : row * plate.pitch + column;

@@ -67,11 +67,10 @@ Plan plan_tuned(const PlanRequest& request) {
     return plan;
   };
   // Deep patches waste less on halo, but a small plate needs more blocks to keep every SM busy.
-  Plan shallow = with(tuned_shallow_kernel, 8);
-  if (const char* rows = std::getenv("HEAT_ROWS")) return rows[0] == '8' ? shallow : with(tuned_deep_kernel, 16);
-  return shallow.grid.count() <= 2 * std::uint64_t{request.device.info().sm_count}
-             ? shallow
-             : with(tuned_deep_kernel, 16);
+  const Plan shallow = with(tuned_shallow_kernel, 8);
+  const Plan deep = with(tuned_deep_kernel, 16);
+  const auto rounds = [&](const Plan& plan) { return std::max(plan.grid.count(), 2 * std::uint64_t{request.device.info().sm_count}); };
+  return rounds(shallow) <= 2 * rounds(deep) ? shallow : deep;
 }
 
 std::vector<KernelRow> kernels() {

@@ -71,28 +71,32 @@ void Heat::advance(const Frame& frame) {
   const std::uint32_t steps = frame.settings.count("steps");
   const std::uint32_t launches = frame.setup.plan.cost.launches;
   const bool in_place = frame.setup.row->name == "in_place";
-  std::array plates{plate(frame.settings, current_), plate(frame.settings, 1 - current_)};
-  if (in_place) {
-    plates[0].out = cells_.at(current_).data();
-    plates[1] = plates[0];
-  }
-  const auto launch_all = [=, &launcher = frame.launcher, config = frame.setup.config,
-                           &kernel = frame.setup.plan.kernel->as<Plate>()] {
-    for (std::uint32_t launch = 0; launch < launches; ++launch) {
-      Plate next = plates.at(launch % 2);
-      next.steps = static_cast<int>(steps * (launch + 1) / launches - steps * launch / launches);
-      launcher.launch(kernel, config, next);
+  const auto launches_from = [&](std::size_t buffer) -> std::function<void()> {
+    std::array plates{plate(frame.settings, buffer), plate(frame.settings, 1 - buffer)};
+    if (in_place) {
+      plates[0].out = cells_.at(buffer).data();
+      plates[1] = plates[0];
     }
+    return [=, &launcher = frame.launcher, config = frame.setup.config, &kernel = frame.setup.plan.kernel->as<Plate>()] {
+      for (std::uint32_t launch = 0; launch < launches; ++launch) {
+        Plate next = plates.at(launch % 2);
+        next.steps = static_cast<int>(steps * (launch + 1) / launches - steps * launch / launches);
+        launcher.launch(kernel, config, next);
+      }
+    };
   };
-  if (frame.setup.row->name == "graph" && !frame.launcher.tracing()) {
-    frame.launcher.span("graph", Account::simulation, [&] {
-      Graph& graph = graphs_.at(current_);
-      const std::tuple key(frame.setup.config, steps, plates[0].rate, plates[0].boundary);
-      if (!graph.launch || graph.key != key) graph = {key, frame.launcher.device().capture(launch_all)};
-      graph.launch();
-    });
+  const std::string_view name = frame.setup.row->name;
+  if ((name == "graph" || name == "tuned") && !frame.launcher.tracing()) {
+    const Plate constants = plate(frame.settings, 0);
+    const GraphKey key(frame.setup.plan.kernel, frame.setup.config, steps, constants.rate, constants.boundary);
+    if (graph_key_ != key) {
+      Device& device = frame.launcher.device();
+      frame.launcher.span("capture", Account::extra, [&] { graphs_ = {device.capture(launches_from(0)), device.capture(launches_from(1))}; });
+      graph_key_ = key;
+    }
+    frame.launcher.span(frame.setup.plan.kernel->cpu.name, Account::simulation, graphs_.at(current_));
   } else {
-    launch_all();
+    launches_from(current_)();
   }
   if (!in_place) current_ = (current_ + launches) % 2;
   steps_ += steps;

@@ -18,11 +18,8 @@ class Heat final : public Simulation {
   void point(const Pointer& pointer, const Settings& settings, Scene& scene) override;
 
  private:
-  /// A frame's launches as one graph, and what they were captured with.
-  struct Graph {
-    std::tuple<LaunchConfig, std::uint32_t, float, Boundary> key;
-    std::function<void()> launch;
-  };
+  /// All that a captured graph depends on.
+  using GraphKey = std::tuple<const KernelCode*, LaunchConfig, std::uint32_t, float, Boundary>;
 
   [[nodiscard]] Plate plate(const Settings& settings, std::size_t from) const;
   void paint(Launcher& launcher, const Settings& settings, const Stroke& stroke);
@@ -37,7 +34,8 @@ class Heat final : public Simulation {
   std::array<std::shared_ptr<const unsigned long long>, 2> textures_;
   Buffer<unsigned char> held_;
   Buffer<uchar4> colour_map_;
-  std::array<Graph, 2> graphs_;  ///< One for each buffer that a frame can start from.
+  GraphKey graph_key_;
+  std::array<std::function<void()>, 2> graphs_;  ///< One for each buffer that a frame can start from.
   Totaller totaller_;
   std::optional<double> total_;
   std::size_t current_ = 0;

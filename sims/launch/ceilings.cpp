@@ -15,7 +15,7 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 /// A ceiling is the best that was seen, so this takes the fastest of a few runs.
 double fastest_seconds(Launcher& launcher, const std::function<void()>& work) {
   float fastest = std::numeric_limits<float>::infinity();
-  for (int run = 0; run < 5; ++run) {
+  for (int run = 0; run < 8; ++run) {
     launcher.begin_frame();
     launcher.span("probe", Account::simulation, work);
     launcher.end_frame({});

@@ -38,7 +38,7 @@ __device__ __forceinline__ void record_warp(float flops) {
   if (trace_sink.blocks != nullptr) {
     atomicMax(&trace_sink.blocks[block_rank()].end_ns, global_timer_ns());
     trace_sink.warp_waste[block_rank() * ((threads_per_block() + 31) / 32) + warp] =
-        busiest > 0 ? 1 - total / (32 * busiest) : -1;
+        busiest > 0 ? fmaxf(1 - total / (32 * busiest), 0) : -1;
   }
   if (trace_sink.flops != nullptr) atomicAdd(trace_sink.flops, __float2ull_rn(total));
 }

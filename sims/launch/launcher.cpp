@@ -47,6 +47,7 @@ void Launcher::span(std::string_view label, Account account, const std::function
 void Launcher::enter(std::string_view label, Account account) {
   if (!open_) return;
   std::vector<SpanTime>& spans = open_->timing.spans;
+  if (!itemised_ && account == Account::simulation) label = "kernels";
   if (!spans.empty() && spans.back().label == label) return;
   spans.push_back({label, account});
   mark();
@@ -60,7 +61,8 @@ void Launcher::mark() {
   open_->events.back()->record();
 }
 
-void Launcher::begin_frame() {
+void Launcher::begin_frame(bool itemised) {
+  itemised_ = itemised;
   if (in_flight_.size() >= ring_size) retire_oldest();
   open_ = Slot{};
   sink_.reset();

@@ -54,7 +54,9 @@ class Launcher {
   /// `label` must outlive the timings.
   void span(std::string_view label, Account account, const std::function<void()>& work);
 
-  void begin_frame();
+  /// An event between two kernels delays the second by a microsecond or two. Without `itemised`,
+  /// the simulation's kernels are timed as one span, free of that.
+  void begin_frame(bool itemised = true);
   void end_frame(const FrameNote& note);
   /// The frames that have finished on the device since the last call, oldest first.
   std::vector<FrameTiming> collect();
@@ -81,6 +83,7 @@ class Launcher {
   std::vector<std::unique_ptr<Event>> spare_events_;
   std::vector<FrameTiming> finished_;
   bool inside_span_ = false;
+  bool itemised_ = true;
   const KernelCode* traced_kernel_ = nullptr;
   std::optional<TraceSink> sink_;
 };

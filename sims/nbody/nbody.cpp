@@ -76,7 +76,7 @@ FrameReport NBody::run(const Frame& frame) {
   ++frames_;
   time_ += dt;
   if (frame.diagnose) monitor_.measure(frame.launcher, stepped, velocity_.data());
-  return {static_cast<double>(frame.setup.covered.count()) * count_};
+  return {static_cast<double>(frame.setup.covered.count()) * (stepped.nodes != nullptr ? 1 : count_)};
 }
 
 Array NBody::data(const Settings& /*settings*/) const {
@@ -112,7 +112,7 @@ PointView NBody::view(const Settings& settings) const {
   const double light = std::min(0.0022 * 65536 / count_ / (radius * radius), 60.0);
   return {projection * glm::lookAt(OrbitCamera::offset(settings), glm::dvec3(0), {0, 1, 0}),
           static_cast<float>(std::min(radius, 0.12) / (2 * std::tan(fov / 2))),
-          static_cast<float>(0.25 * light * settings.number("exposure"))};
+          static_cast<float>(0.42 * light * settings.number("exposure"))};
 }
 
 }  // namespace warplight::nbody

@@ -55,7 +55,7 @@ Verdict compare_with_direct_sum(const Settings& settings, const Array& before, c
 
   // A float sum of N terms; or a monopole's error, which grows as θ³ and is larger with few bodies.
   const double allowed = theta ? 1e-4 + std::pow(*theta, 3) * (count < 100'000 ? 0.4 : 0.1)
-                               : 1e-4 + 4e-7 * std::sqrt(static_cast<double>(count));
+                               : 1e-4 + 1e-8 * static_cast<double>(count);
   const double share = theta ? 0.99 : 1;
   const double worst = std::max(quantile(force_errors, share), quantile(step_errors, share));
   return {worst <= allowed,

@@ -11,7 +11,7 @@ TEST(Answer, StaysTrueWhenTheMeasurementComesOutTheOtherWay) {
   const std::vector<std::string> names{"a", "b"};
   const DeviceInfo device;
   const auto says = [&](double b_ms) {
-    const Scene scene = scene_of("sim=ripple");
+    const Scene scene = scene_of("sim=ripple kernel=naive");
     const std::vector<Trial> trials{{"A", scene, "", {.time = {2, 1.9, 2.1, 9}}}, {"B", scene, "", {.time = {b_ms, b_ms, b_ms, 9}}}};
     const Findings findings{names, trials, device};
     return fill_in(step.answer, findings) + ", " + explanation(step, findings);

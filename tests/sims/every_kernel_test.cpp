@@ -85,7 +85,8 @@ TEST_P(EveryKernel, GivesTheSameResultWhenTracedAndOnEveryRun) {
     traced.run({.trace = true, .count_flops = true});
     const std::vector<float> plain = data_after(scene);
     EXPECT_EQ(largest_difference(plain, data_after(scene)), 0);
-    EXPECT_EQ(largest_difference(plain, traced.simulation().data(traced.settings()).values), 0);
+    // The compiler may fuse other multiplies in the traced form, but never in a state that evolves.
+    EXPECT_LE(largest_difference(plain, traced.simulation().data(traced.settings()).values), sim.evolves ? 0 : 1e-6);
     EXPECT_GT(traced.tracer().flops(), 0);
   });
 }

@@ -16,31 +16,45 @@ __device__ __forceinline__ Direct<Real> advanced(Direct<Real> z) {
     const Real re = fma(z.re, z.re, fma(-z.im, z.im, z.c_re));
     const Real half_im = fma(z.re, z.im, half_c_im);
     const Real twice_im = 4 * half_im;
-    z.re = fma(re, re, fma(-twice_im, half_im, z.c_re));
+    z.re = fma(re, re, fma(twice_im, -half_im, z.c_re));
     z.im = fma(re, twice_im, z.c_im);
   }
   z.n += Steps;
   return z;
 }
 
+/// Four times `Steps` iterations and one test. If that finds an escape, returns false and leaves
+/// z at the last checkpoint before it.
+template <unsigned Steps, class Real>
+__device__ __forceinline__ bool run_batch(Direct<Real>& z) {
+  const Direct<Real> first = advanced<Steps>(z);
+  const Direct<Real> second = advanced<Steps>(first);
+  const Direct<Real> third = advanced<Steps>(second);
+  const Direct<Real> last = advanced<Steps>(third);
+  if (!last.escaped()) {
+    z = last;
+    return true;
+  }
+  if (!first.escaped()) z = first;
+  if (!second.escaped()) z = second;
+  if (!third.escaped()) z = third;
+  return false;
+}
+
 /// Moves z on to within `Steps` of its escape or its limit. Returns whether it met a cycle.
 template <unsigned Steps, class Real>
 __device__ __forceinline__ bool run_batches(Direct<Real>& z, unsigned iterations) {
+  constexpr unsigned batch = 4 * Steps;
   Direct<Real> landmark = z;
-  while (z.n + 4 * Steps <= iterations) {
-    const Direct<Real> first = advanced<Steps>(z);
-    const Direct<Real> second = advanced<Steps>(first);
-    const Direct<Real> third = advanced<Steps>(second);
-    const Direct<Real> last = advanced<Steps>(third);
-    if (last.escaped()) {
-      if (!first.escaped()) z = first;
-      if (!second.escaped()) z = second;
-      if (!third.escaped()) z = third;
-      return false;
+  while (z.n + 4 * batch <= iterations) {
+#pragma unroll
+    for (unsigned i = 0; i < 4; ++i) {
+      if (!run_batch<Steps>(z)) return false;
     }
-    z = last;
     if (z.same_point(landmark)) return true;
     if ((z.n & (z.n - 1)) == 0) landmark = z;
+  }
+  while (z.n + batch <= iterations && run_batch<Steps>(z)) {
   }
   return false;
 }

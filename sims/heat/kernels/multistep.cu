@@ -9,6 +9,7 @@ namespace warplight::heat {
 __global__ void multistep(const Plate plate) {
   extern __shared__ float tile_memory[];
   const Tile tile(multistep_columns, multistep_rows, multistep_halo);
+  if (tile.lies_past(plate)) return;
   const int cells = tile.width * tile.height;
   float* now = tile_memory;
   float* next = now + cells;

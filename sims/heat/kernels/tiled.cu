@@ -9,8 +9,9 @@ namespace warplight::heat {
 __global__ void tiled(const Plate plate) {
   extern __shared__ float tile_cells[];
   const Tile tile(1, 1, 1);
+  if (tile.lies_past(plate)) return;
 
-  // Threads past the plate's edge stay: every thread must reach the barrier.
+  // Single threads past the edge stay: every thread must reach the barrier.
   tile.share_out(0, [&](int i, int x, int y) { tile_cells[i] = load(plate, x, y); });
   __syncthreads();
 

@@ -8,6 +8,7 @@ namespace warplight::heat {
 __global__ void unsynced(const Plate plate) {
   extern __shared__ float racing_cells[];
   const Tile tile(1, 1, 1);
+  if (tile.lies_past(plate)) return;
 
   tile.share_out(0, [&](int i, int x, int y) { racing_cells[i] = load(plate, x, y); });
   // BUG: __syncthreads() is missing here.
