@@ -14,7 +14,9 @@ ui::Layout layout_of(const Display& display, const View& view) {
 
 }  // namespace
 
-Extent picture_area(const Display& display, const View& view) { return layout_of(display, view).picture_pixels(display.density); }
+Extent picture_area(const Display& display, const View& view) {
+  return layout_of(display, view).picture_pixels(display.density);
+}
 
 void run_frame(Session& session, ui::Interface& interface, const Display& display, double seconds) {
   session.tick(seconds, [&] { return picture_area(display, session.view); });
@@ -32,12 +34,17 @@ void run_frame(Session& session, ui::Interface& interface, const Display& displa
   session.panel_timer.end();
 }
 
-OffscreenWindow::OffscreenWindow(Graphics& graphics, const Scene& scene, const View& view, Extent size, float scale)
-    : scale_(scale), session_(graphics, scene, view, picture_area({{size.width, size.height}, scale}, view), Session::Adapt::no) {
+OffscreenWindow::OffscreenWindow(Graphics& graphics, const Scene& scene, const View& view,
+                                 Extent size, float scale)
+    : scale_(scale),
+      session_(graphics, scene, view, picture_area({{size.width, size.height}, scale}, view),
+               Session::Adapt::no) {
   resize(size);
 }
 
-void OffscreenWindow::frame() { run_frame(session_, interface_, {surface_.size(), scale_, 1, &surface_}, 1.0 / 60); }
+void OffscreenWindow::frame() {
+  run_frame(session_, interface_, {surface_.size(), scale_, 1, &surface_}, 1.0 / 60);
+}
 
 void OffscreenWindow::settle(std::uint32_t frames) {
   for (std::uint32_t done = 0, quiet = 0; done < frames || quiet < 3; ++done) {

@@ -8,8 +8,8 @@ namespace warplight {
 /// Where a frame is shown.
 struct Display {
   glm::uvec2 pixels;
-  float scale = 1;    ///< Of the panels.
-  float density = 1;  ///< Pixels to each of the window's own units.
+  float scale = 1;                       ///< Of the panels.
+  float density = 1;                     ///< Pixels to each of the window's own units.
   const gl::Surface* surface = nullptr;  ///< Null for the window.
 };
 
@@ -19,7 +19,8 @@ void run_frame(Session& session, ui::Interface& interface, const Display& displa
 /// The window's contents with no window: for `shot --ui`, slides, benchmarks and tests.
 class OffscreenWindow {
  public:
-  OffscreenWindow(Graphics& graphics, const Scene& scene, const View& view, Extent size, float scale = 1);
+  OffscreenWindow(Graphics& graphics, const Scene& scene, const View& view, Extent size,
+                  float scale = 1);
 
   void resize(Extent size) { surface_.resize({size.width, size.height}); }
   void frame();

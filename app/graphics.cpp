@@ -10,10 +10,12 @@ Graphics::Graphics(const DeviceRequest& request, bool force_copy, Context contex
   const DeviceInfo& info = device().info();
   if (context == Context::headless) headless_.emplace(info.is_gpu ? info.index : -1);
   if (!info.is_gpu) {
-    if (!opened_.fallback_reason.empty()) shortfall_ = "Running on the CPU: " + opened_.fallback_reason;
+    if (!opened_.fallback_reason.empty())
+      shortfall_ = "Running on the CPU: " + opened_.fallback_reason;
     return;
   }
-  const std::optional<std::string> obstacle = force_copy ? std::nullopt : gl::interop_obstacle(info.index, device().stream());
+  const std::optional<std::string> obstacle =
+      force_copy ? std::nullopt : gl::interop_obstacle(info.index, device().stream());
   path_ = force_copy || obstacle ? gl::Path::copy : gl::Path::interop;
   if (!obstacle) return;
   shortfall_ = std::format(

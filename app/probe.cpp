@@ -20,8 +20,10 @@ void Probe::prepare(Step& step, const Runner& runner, const View& view, double s
   ++frames_since_trace_;
   // The replay keeps one launch, and waits a moment for it so as not to show a cold one.
   step.trace = replaying ? !timeline_ && frames_since_trace_ > 3
-                         : !ready || (frames_since_trace_ >= frames_between_traces && (step.advance || !runner.scene().sim->evolves));
-  step.trace = step.trace && !runner.setup().refusal && runner.tracer().obstacle(runner.setup()).empty();
+                         : !ready || (frames_since_trace_ >= frames_between_traces &&
+                                      (step.advance || !runner.scene().sim->evolves));
+  step.trace =
+      step.trace && !runner.setup().refusal && runner.tracer().obstacle(runner.setup()).empty();
   if (step.trace) {
     frames_since_trace_ = 0;
     // There is no launch to trace in a state that stands still.
@@ -34,7 +36,8 @@ void Probe::prepare(Step& step, const Runner& runner, const View& view, double s
     if (!playing) replay_ns.reset();
   }
   if (replay_ns) step.spotlight.replay_ns = static_cast<unsigned long long>(*replay_ns);
-  step.spotlight.block = pointed_block != nobody || !inspection_ ? pointed_block : inspection_->thread.block_rank;
+  step.spotlight.block =
+      pointed_block != nobody || !inspection_ ? pointed_block : inspection_->thread.block_rank;
   step.pick = pointed_pixel;
 }
 
@@ -53,8 +56,11 @@ void Probe::collect(const Runner& runner, const View& view) {
     return;
   }
   const Placement placement = place(tracer.items(), runner.settings().size);
-  const glm::vec2 item = (*pointed_pixel - glm::vec2(placement.left, placement.top)) / placement.pixels_per_item;
-  if (item.x >= 0 && item.y >= 0) inspection_ = inspect(runner, static_cast<std::uint32_t>(item.x), static_cast<std::uint32_t>(item.y));
+  const glm::vec2 item =
+      (*pointed_pixel - glm::vec2(placement.left, placement.top)) / placement.pixels_per_item;
+  if (item.x >= 0 && item.y >= 0)
+    inspection_ =
+        inspect(runner, static_cast<std::uint32_t>(item.x), static_cast<std::uint32_t>(item.y));
 }
 
 }  // namespace warplight

@@ -15,20 +15,28 @@ SavedState made_safe(SavedState state) {
   return state;
 }
 
-std::vector<std::string> restart_arguments(const Options& options, const std::string& fault, Extent window_size) {
+std::vector<std::string> restart_arguments(const Options& options, const std::string& fault,
+                                           Extent window_size) {
   const std::uint32_t faults = options.faults + 1;
-  std::vector<std::string> arguments{"--faults", std::to_string(faults), "--fault", fault, "--inject-faults", std::to_string(options.inject_faults),
-                                     "--device", faults >= faults_before_cpu ? "cpu" : options.device, "--size", shape_text(window_size, "x"),
-                                     "--scale", std::format("{}", options.scale)};
+  std::vector<std::string> arguments{
+      "--faults",        std::to_string(faults),
+      "--fault",         fault,
+      "--inject-faults", std::to_string(options.inject_faults),
+      "--device",        faults >= faults_before_cpu ? "cpu" : options.device,
+      "--size",          shape_text(window_size, "x"),
+      "--scale",         std::format("{}", options.scale)};
   if (options.no_interop) arguments.emplace_back("--no-interop");
-  if (!options.recording.empty()) arguments.insert(arguments.end(), {"--recording", options.recording});
+  if (!options.recording.empty())
+    arguments.insert(arguments.end(), {"--recording", options.recording});
   return arguments;
 }
 
 std::string recovery_notice(std::uint32_t faults, const std::string& fault) {
-  return std::format("The GPU context was lost ({}). {}", fault,
-                     faults >= faults_before_cpu ? "That has happened twice, so Warplight carries on with the CPU device."
-                                                 : "Warplight started again with your scene, on its default kernel, block and grid.");
+  return std::format(
+      "The GPU context was lost ({}). {}", fault,
+      faults >= faults_before_cpu
+          ? "That has happened twice, so Warplight carries on with the CPU device."
+          : "Warplight started again with your scene, on its default kernel, block and grid.");
 }
 
 void inject_fault(Device& device) {

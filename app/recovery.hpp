@@ -13,7 +13,8 @@ inline constexpr std::uint32_t faults_before_cpu = 2;
 /// Without the kernel, block, grid and overlay that were running, any of which may be the cause.
 SavedState made_safe(SavedState state);
 
-std::vector<std::string> restart_arguments(const Options& options, const std::string& fault, Extent window_size);
+std::vector<std::string> restart_arguments(const Options& options, const std::string& fault,
+                                           Extent window_size);
 std::string recovery_notice(std::uint32_t faults, const std::string& fault);
 
 /// For testing all this: a kernel writes to address 0.

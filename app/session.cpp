@@ -14,9 +14,11 @@ constexpr double spare_seconds = 0.012;
 
 }  // namespace
 
-Session::Session(Graphics& graphics, const Scene& first, const View& initial, Extent picture_area, Adapt adapt)
+Session::Session(Graphics& graphics, const Scene& first, const View& initial, Extent picture_area,
+                 Adapt adapt)
     : view(initial), graphics_(&graphics), picture_area_(picture_area) {
-  if (!graphics.device().info().is_gpu && shipped_recording() != nullptr) recordings_.push_back(shipped_recording());
+  if (!graphics.device().info().is_gpu && shipped_recording() != nullptr)
+    recordings_.push_back(shipped_recording());
   guarded([&] { open(first, adapt); });
   if (stage_ == nullptr) open(default_scene(catalogue().front()));
 }
@@ -34,9 +36,14 @@ void Session::guarded(const std::function<void()>& work) {
 }
 
 Extent Session::picture_size_for(const SimulationType& sim) const {
-  const bool limited = !graphics_->device().info().is_gpu && sim.cpu_pixels > 0;
-  const double scale = limited ? std::min(1.0, std::sqrt(sim.cpu_pixels / static_cast<double>(picture_area_.count()))) : 1;
-  const auto side = [&](std::uint32_t full) { return std::clamp(static_cast<std::uint32_t>(scale * full), 1U, longest_picture_side); };
+  const bool limited = !graphics_->device().info().is_gpu;
+  const double scale =
+      limited
+          ? std::min(1.0, std::sqrt(sim.cpu_pixels / static_cast<double>(picture_area_.count())))
+          : 1;
+  const auto side = [&](std::uint32_t full) {
+    return std::clamp(static_cast<std::uint32_t>(scale * full), 1U, longest_picture_side);
+  };
   return {side(picture_area_.width), side(picture_area_.height)};
 }
 
@@ -45,13 +52,36 @@ void Session::edit(std::function<void(Scene&)> change) {
     Scene edited = scene();
     if (edited.sim != sim) return;
     apply(edited);
-    runner().edit(edited);
+    if (!runner().restarts_for(edited)) return runner().edit(edited);
+    preparation_.start(edited, graphics_->device().info(), [this, edited] { restart_as(edited); });
+  });
+}
+
+void Session::restart_as(const Scene& edited) {
+  // Even setting up a scene that nothing here can run could take seconds.
+  Device& device = graphics_->device();
+  const Settings settings =
+      resolve(*edited.sim, edited.values, device.info(), runner().settings().size);
+  const LaunchSetup setup = set_up_launch(
+      {*edited.sim, settings, edited.items, device, live_limit_seconds, true}, edited, true);
+  if (setup.refusal && !setup.fix)
+    throw InputError("That was not applied. " + setup.refusal_text());
+  runner().edit(edited);
+}
+
+void Session::open_when_ready(const Scene& scene, bool then_pause) {
+  preparation_.start(scene, graphics_->device().info(), [this, scene, then_pause] {
+    open(scene);
+    pause_when_caught_up_ = then_pause;
+    paused = false;
   });
 }
 
 void Session::open(Scene scene, Adapt adapt) {
+  preparation_.cancel();
   const Extent size = picture_size_for(*scene.sim);
-  const std::string changes = adapt == Adapt::to_device ? adapt_to_device(scene, graphics_->device(), size) : "";
+  const std::string changes =
+      adapt == Adapt::to_device ? adapt_to_device(scene, graphics_->device(), size) : "";
   auto fresh = std::make_unique<Stage>(*graphics_, Purpose::live, scene, size);
   // Whatever does not fit must fail now, while the running scene is still there.
   fresh->draw({.advance = false});
@@ -66,18 +96,17 @@ void Session::open(Scene scene, Adapt adapt) {
 void Session::open_named(const std::string& name) {
   if (extension_of(name) == recording_extension) {
     Recording recording = load_recording(name);
-    if (!recording.scene.empty()) open(parse_scene(recording.scene, name));
+    if (!recording.scene.empty()) open_when_ready(parse_scene(recording.scene, name));
     add_recording(std::move(recording));
   } else if (names_a_lesson(name)) {
     teach(load_lesson(name));
   } else {
-    open(load_scene(name));
-    if (extension_of(name) == ".png") pause_when_caught_up();
-    paused = false;
+    open_when_ready(load_scene(name), extension_of(name) == ".png");
   }
 }
 
 void Session::switch_to(const SimulationType& sim) {
+  preparation_.cancel();
   const auto kept = stages_.find(&sim);
   if (kept == stages_.end()) {
     open(default_scene(sim));
@@ -91,8 +120,10 @@ void Session::switch_to(const SimulationType& sim) {
 
 void Session::teach(Lesson chosen, std::size_t position) {
   if (chosen.file) {
-    const std::filesystem::path beside = std::filesystem::path(*chosen.file).replace_extension(recording_extension);
-    if (!graphics_->device().info().is_gpu && exists(beside)) guarded([&] { add_recording(load_recording(beside.string())); });
+    const std::filesystem::path beside =
+        std::filesystem::path(*chosen.file).replace_extension(recording_extension);
+    if (!graphics_->device().info().is_gpu && exists(beside))
+      guarded([&] { add_recording(load_recording(beside.string())); });
   }
   view.presenting = true;
   view.dialog = Dialog::none;
@@ -104,12 +135,15 @@ void Session::add_recording(Recording recording) {
   own_recordings_.push_back(std::make_unique<Recording>(std::move(recording)));
   recordings_.insert(recordings_.begin(), own_recordings_.back().get());
   looked_up_ = {};
-  notices.add(std::format("Opened a recording from {}. It shows wherever the scene and the kernel's source match it.", recordings_.front()->device.name));
+  notices.add(std::format(
+      "Opened a recording from {}. It shows wherever the scene and the kernel's source match it.",
+      recordings_.front()->device.name));
 }
 
 void Session::show_tool(Tool tool) {
   view.tool = tool;
-  if (tool == Tool::sweep || tool == Tool::ladder) start_study(tool == Tool::sweep ? StudyKind::blocks : StudyKind::ladder);
+  if (tool == Tool::sweep || tool == Tool::ladder)
+    start_study(tool == Tool::sweep ? StudyKind::blocks : StudyKind::ladder);
 }
 
 void Session::pin_current() {
@@ -131,17 +165,23 @@ void Session::mend() {
 }
 
 void Session::tick(double seconds, const std::function<Extent()>& picture_area) {
+  const Stopwatch stopwatch;
+  const SimulationType* const before = scene().sim;
   for (const auto& action : std::exchange(actions_, {})) guarded(action);
+  guarded([&] { preparation_.poll(); });
   picture_area_ = picture_area();
   guarded([&] { runner().resize(picture_size_for(*scene().sim)); });
   if (const std::optional<StudyKind> kind = std::exchange(wanted_study_, {})) {
     guarded([&] {
-      study_for(*kind == StudyKind::ladder ? Tool::ladder : Tool::sweep) = std::make_unique<Study>(*kind, runner(), true, recordings_);
+      study_for(*kind == StudyKind::ladder ? Tool::ladder : Tool::sweep) =
+          std::make_unique<Study>(*kind, runner(), true, recordings_);
     });
   }
   if (lesson) guarded([&] { lesson->reload_if_saved(*this); });
   advance_jobs();
   guarded([&] { look_up_scene(); });
+  // One slow piece of work is enough for a frame; the picture can wait for the next.
+  if (stopwatch.seconds() > 10 * spare_seconds && scene().sim == before) return;
 
   const std::size_t errors = notices.errors_so_far();
   // After a stall, such as a covered window on Wayland, carry on rather than leap ahead.
@@ -160,10 +200,12 @@ void Session::tick(double seconds, const std::function<Extent()>& picture_area) 
 void Session::draw_stage(double seconds) {
   Runner& live = runner();
   const Stopwatch catching_up;
-  while (!live.caught_up() && catching_up.seconds() < 2 * spare_seconds && live.run()) live.finish();
+  while (!live.caught_up() && catching_up.seconds() < 2 * spare_seconds && live.run())
+    live.finish();
   if (live.caught_up() && std::exchange(pause_when_caught_up_, false)) paused = true;
 
-  Step step{.advance = live.caught_up() && (!paused || std::exchange(step_once_, false)), .recorded = recorded_.trace};
+  Step step{.advance = live.caught_up() && (!paused || std::exchange(step_once_, false)),
+            .recorded = recorded_.trace};
   if (step.advance) live.animate(seconds);
   step.diagnose = since_diagnosis_.seconds() > 0.5 || live.simulation().frames_done() == 0;
   if (step.diagnose) since_diagnosis_ = {};
@@ -183,11 +225,13 @@ void Session::draw_inset() {
   if (!status_.inset) return;
   const std::uint32_t width = std::max(picture_size_for(*scene().sim).width / 4, 16U);
   const Extent size{width, width * 10 / 16};
-  if (!inset_) inset_ = std::make_unique<Stage>(*graphics_, Purpose::live, status_.inset->scene, size);
+  if (!inset_)
+    inset_ = std::make_unique<Stage>(*graphics_, Purpose::live, status_.inset->scene, size);
   Runner& small = inset_->runner();
   small.edit(status_.inset->scene);
   small.resize(size);
-  if (small.simulation().frames_done() < small.simulation().frames_for_still(small.settings())) inset_->draw();
+  if (small.simulation().frames_done() < small.simulation().frames_for_still(small.settings()))
+    inset_->draw();
 }
 
 void Session::look_up_scene() {
@@ -229,9 +273,11 @@ void Session::advance_jobs() {
 }
 
 bool Session::settled() const {
-  const bool measuring = (lesson && lesson->experiment() != nullptr && !lesson->experiment()->done()) ||
-                         (sweep_ && !sweep_->done()) || (ladder_ && !ladder_->done());
-  return !measuring && !wanted_study_ && actions_.empty() && exports.empty() && (runner().caught_up() || runner().setup().refusal);
+  const bool measuring =
+      (lesson && lesson->experiment() != nullptr && !lesson->experiment()->done()) ||
+      (sweep_ && !sweep_->done()) || (ladder_ && !ladder_->done());
+  return !measuring && !preparing() && !wanted_study_ && actions_.empty() && exports.empty() &&
+         (runner().caught_up() || runner().setup().refusal);
 }
 
 }  // namespace warplight

@@ -5,6 +5,7 @@
 #include "app/export/settings.hpp"
 #include "app/lessons/player.hpp"
 #include "app/notices.hpp"
+#include "app/preparation.hpp"
 #include "app/probe.hpp"
 #include "app/study.hpp"
 #include "sims/damage.hpp"
@@ -32,7 +33,8 @@ class Session {
  public:
   enum class Adapt : std::uint8_t { no, to_device };
 
-  Session(Graphics& graphics, const Scene& first, const View& initial, Extent picture_area, Adapt adapt);
+  Session(Graphics& graphics, const Scene& first, const View& initial, Extent picture_area,
+          Adapt adapt);
 
   /// One frame of everything but drawing the panels. A failure becomes a notice and leaves the
   /// scene as it was; only DeviceLost gets out.
@@ -45,6 +47,8 @@ class Session {
 
   // These act at once, so panels call them through later().
   void open(Scene scene, Adapt adapt = Adapt::to_device);
+  /// Opens it once its bodies or spheres are built; the running scene carries on until then.
+  void open_when_ready(const Scene& scene, bool then_pause = false);
   /// A scene, a lesson or a recording, by name or path.
   void open_named(const std::string& name);
   /// Each simulation keeps its state while another is on screen.
@@ -52,8 +56,8 @@ class Session {
   void teach(Lesson chosen, std::size_t position = 0);
   /// By this many clicks; 0 returns to the scene of the step that is showing.
   void move_in_lesson(int clicks) {
- if (lesson) lesson->go_to(*this, lesson->position() + clicks);
- }
+    if (lesson) lesson->go_to(*this, lesson->position() + clicks);
+  }
   void add_recording(Recording recording);
   void show_tool(Tool tool);
   /// Starts in the coming tick, once the picture has its size.
@@ -64,6 +68,7 @@ class Session {
   void pause_when_caught_up() { pause_when_caught_up_ = true; }
   void single_step() { paused = step_once_ = true; }
 
+  [[nodiscard]] bool preparing() const { return preparation_.waiting(); }
   [[nodiscard]] Graphics& graphics() const { return *graphics_; }
   [[nodiscard]] Stage& stage() const { return *stage_; }
   [[nodiscard]] Runner& runner() const { return stage_->runner(); }
@@ -74,8 +79,12 @@ class Session {
   [[nodiscard]] std::span<const Recording* const> recordings() const { return recordings_; }
   [[nodiscard]] const Recorded& recorded() const { return recorded_; }
   [[nodiscard]] const std::optional<Damage>& damage() const { return damage_; }
-  [[nodiscard]] bool same_scene_as(const Pin& other) const { return other.scene == scene_without_launch_; }
-  [[nodiscard]] std::unique_ptr<Study>& study_for(Tool tool) { return tool == Tool::ladder ? ladder_ : sweep_; }
+  [[nodiscard]] bool same_scene_as(const Pin& other) const {
+    return other.scene == scene_without_launch_;
+  }
+  [[nodiscard]] std::unique_ptr<Study>& study_for(Tool tool) {
+    return tool == Tool::ladder ? ladder_ : sweep_;
+  }
 
   View view;
   bool paused = false;
@@ -92,6 +101,7 @@ class Session {
  private:
   void guarded(const std::function<void()>& work);
   [[nodiscard]] Extent picture_size_for(const SimulationType& sim) const;
+  void restart_as(const Scene& edited);
   void draw_stage(double seconds);
   void draw_inset();
   void look_up_scene();
@@ -104,6 +114,7 @@ class Session {
   std::unique_ptr<Stage> inset_;
   Status status_;
   std::vector<std::function<void()>> actions_;
+  Preparation preparation_;
   bool step_once_ = false;
   bool pause_when_caught_up_ = false;
   Stopwatch since_diagnosis_;

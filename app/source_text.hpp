@@ -20,6 +20,7 @@ struct Piece {
 std::vector<Piece> highlight(std::string_view line);
 
 /// For each line of `after`, whether it is code that `before` does not have in that order.
-std::vector<bool> changed_lines(std::span<const std::string_view> before, std::span<const std::string_view> after);
+std::vector<bool> changed_lines(std::span<const std::string_view> before,
+                                std::span<const std::string_view> after);
 
 }  // namespace warplight

@@ -4,8 +4,9 @@ namespace warplight {
 
 bool Stage::launch(const Step& step) {
   std::optional<gl::SharedBuffer::Mapping> mapping;
-  return runner_.run(step, {.map = [&](std::size_t bytes) { return mapping.emplace(buffer_, bytes).address(); },
-                            .unmap = [&] { mapping.reset(); }});
+  return runner_.run(
+      step, {.map = [&](std::size_t bytes) { return mapping.emplace(buffer_, bytes).address(); },
+             .unmap = [&] { mapping.reset(); }});
 }
 
 void Stage::paint() {
@@ -16,7 +17,8 @@ void Stage::paint() {
     return;
   }
   const PointView view = runner_.simulation().view(runner_.settings());
-  graphics_->point_painter().paint(picture_, {buffer_.name(), runner_.setup().plan.items.width, view.view_projection, view.radius, view.brightness});
+  graphics_->point_painter().paint(picture_, {buffer_.name(), runner_.setup().plan.items.width,
+                                              view.view_projection, view.radius, view.brightness});
 }
 
 }  // namespace warplight

@@ -8,8 +8,8 @@ namespace warplight {
 /// A running scene and its picture: map the OpenGL buffer, launch, unmap, draw.
 class Stage {
  public:
-  Stage(Graphics& graphics, Purpose purpose, const Scene& scene, Extent size_if_free = default_picture_size,
-        std::optional<gl::Path> path = {})
+  Stage(Graphics& graphics, Purpose purpose, const Scene& scene,
+        Extent size_if_free = default_picture_size, std::optional<gl::Path> path = {})
       : graphics_(&graphics),
         runner_(graphics.device(), purpose, scene, size_if_free),
         buffer_(path.value_or(graphics.path()), graphics.device().stream()) {}

@@ -4,7 +4,8 @@
 
 namespace warplight {
 
-Study::Study(StudyKind kind, const Runner& runner, bool beside_window, std::span<const Recording* const> recordings) {
+Study::Study(StudyKind kind, const Runner& runner, bool beside_window,
+             std::span<const Recording* const> recordings) {
   for (const Recording* recording : recordings) {
     plan_ = plan_study(kind, runner, recording->device.sm_count);
     if (std::optional<std::vector<Trial>> filled = recording->fill(plan_.trials)) {
@@ -19,7 +20,8 @@ Study::Study(StudyKind kind, const Runner& runner, bool beside_window, std::span
   plan_ = plan_study(kind, runner, device_.sm_count);
   const bool ladder = kind == StudyKind::ladder;
   if (ladder) ceilings_ = measure_ceilings(runner.device());
-  comparison_ = std::make_unique<Comparison>(runner.device(), plan_.trials, Comparison::Options{ladder, beside_window});
+  comparison_ = std::make_unique<Comparison>(runner.device(), plan_.trials,
+                                             Comparison::Options{ladder, beside_window});
 }
 
 bool Study::advance() {
@@ -30,37 +32,53 @@ bool Study::advance() {
 std::string Study::title() const {
   const Scene& scene = plan_.trials.front().scene;
   const std::string size = shape_text(scene.size.value_or(Extent{}));
-  if (plan_.kind == StudyKind::ladder) return std::format("{} ladder at {}", scene.sim->title, size);
-  return std::format("{} {} by {} at {}", scene.sim->title, scene.kernel, plan_.kind == StudyKind::blocks ? "block shape" : "grid size", size);
+  if (plan_.kind == StudyKind::ladder)
+    return std::format("{} ladder at {}", scene.sim->title, size);
+  return std::format("{} {} by {} at {}", scene.sim->title, scene.kernel,
+                     plan_.kind == StudyKind::blocks ? "block shape" : "grid size", size);
 }
 
-std::string Study::source() const { return (recorded_ ? "recorded on " : "measured on ") + device_.name; }
+std::string Study::source() const {
+  return (recorded_ ? "recorded on " : "measured on ") + device_.name;
+}
 
 Study::Standing Study::standing_of(const Trial& trial) const {
   const Trial* const fastest = fastest_of(trials());
   if (&trial == fastest) return Standing::fastest;
-  const bool tied = fastest != nullptr && trial.result.timed() && !ratio_of(trial.result.time, fastest->result.time).measurable;
+  const bool tied = fastest != nullptr && trial.result.timed() &&
+                    !ratio_of(trial.result.time, fastest->result.time).measurable;
   return tied ? Standing::tied : Standing::other;
 }
 
 bool Study::suggested(const Trial& trial) const {
-  return plan_.kind == StudyKind::blocks && trial.result.timed() && trial.result.config.block.count() == trial.result.suggested_threads;
+  return plan_.kind == StudyKind::blocks && trial.result.timed() &&
+         trial.result.config.block.count() == trial.result.suggested_threads;
 }
 
 Table Study::table() const {
   const bool ladder = plan_.kind == StudyKind::ladder;
-  Table rows{{"trial", "block", "grid", "median_ms", "lower_quartile_ms", "upper_quartile_ms", "samples",
-              ladder ? "share_of_fp32_ceiling" : "occupancy", ladder ? "share_of_bandwidth_modelled" : "api_suggestion", "note"}};
+  Table rows{{"trial", "block", "grid", "median_ms", "lower_quartile_ms", "upper_quartile_ms",
+              "samples", ladder ? "share_of_fp32_ceiling" : "occupancy",
+              ladder ? "share_of_bandwidth_modelled" : "api_suggestion", "note"}};
   for (const Trial& trial : trials()) {
     const Result& result = trial.result;
-    const auto number = [&](double value) { return result.timed() ? std::format("{:.6g}", value) : ""; };
+    const auto number = [&](double value) {
+      return result.timed() ? std::format("{:.6g}", value) : "";
+    };
     const Standing standing = ladder ? Standing::other : standing_of(trial);
-    rows.push_back({trial.label, shape_text(result.config.block, "x"), shape_text(result.config.grid, "x"),
-                    number(result.time.median), number(result.time.lower), number(result.time.upper), std::to_string(result.time.count),
-                    ladder ? number(result.per_second(result.flops) / ceilings_.flops)
-                    : device_.is_gpu ? number(occupancy_fraction(result.config, result.blocks_per_sm, device_)) : "",
-                    number(ladder ? result.per_second(result.bytes) / ceilings_.bandwidth : suggested(trial) ? 1 : 0),
-                    standing == Standing::fastest ? "fastest" : standing == Standing::tied ? "tied" : result.refusal});
+    rows.push_back(
+        {trial.label, shape_text(result.config.block, "x"), shape_text(result.config.grid, "x"),
+         number(result.time.median), number(result.time.lower), number(result.time.upper),
+         std::to_string(result.time.count),
+         ladder           ? number(result.per_second(result.flops) / ceilings_.flops)
+         : device_.is_gpu ? number(occupancy_fraction(result.config, result.blocks_per_sm, device_))
+                          : "",
+         number(ladder             ? result.per_second(result.bytes) / ceilings_.bandwidth
+                : suggested(trial) ? 1
+                                   : 0),
+         standing == Standing::fastest ? "fastest"
+         : standing == Standing::tied  ? "tied"
+                                       : result.refusal});
   }
   return rows;
 }

@@ -10,7 +10,8 @@ namespace warplight {
 /// A sweep or a ladder: measured here, or read from the first recording that has all of it.
 class Study final : public Job {
  public:
-  Study(StudyKind kind, const Runner& runner, bool beside_window, std::span<const Recording* const> recordings = {});
+  Study(StudyKind kind, const Runner& runner, bool beside_window,
+        std::span<const Recording* const> recordings = {});
 
   bool advance() override;
   [[nodiscard]] double progress() const override { return comparison_->progress(); }

@@ -12,7 +12,8 @@ enum class Theme : std::uint8_t { dark, light };
 
 /// What the drawer under the picture shows.
 enum class Tool : std::uint8_t { none, replay, occupancy, sweep, ladder, source };
-inline constexpr std::array<std::string_view, 6> tool_names{"none", "replay", "occupancy", "sweep", "ladder", "source"};
+inline constexpr std::array<std::string_view, 6> tool_names{"none",  "replay", "occupancy",
+                                                            "sweep", "ladder", "source"};
 
 enum class Dialog : std::uint8_t { none, gallery, lessons, exports, help };
 

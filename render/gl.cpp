@@ -41,8 +41,8 @@ void Surface::resize(glm::uvec2 size) {
   if (size == size_) return;
   size_ = {};
   glBindTexture(GL_TEXTURE_2D, texture_.name());
-  glTexImage2D(GL_TEXTURE_2D, 0, format_, static_cast<GLsizei>(size.x), static_cast<GLsizei>(size.y), 0, GL_RGBA,
-               GL_UNSIGNED_BYTE, nullptr);
+  glTexImage2D(GL_TEXTURE_2D, 0, format_, static_cast<GLsizei>(size.x),
+               static_cast<GLsizei>(size.y), 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
   check(std::format("making a {}×{} picture", size.x, size.y).c_str());
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -55,7 +55,8 @@ void Surface::resize(glm::uvec2 size) {
 void Surface::upload(glm::uvec2 size, const void* rgba) {
   resize(size);
   glBindTexture(GL_TEXTURE_2D, texture_.name());
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, static_cast<GLsizei>(size.x), static_cast<GLsizei>(size.y), GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, static_cast<GLsizei>(size.x),
+                  static_cast<GLsizei>(size.y), GL_RGBA, GL_UNSIGNED_BYTE, rgba);
 }
 
 void Surface::bind() const {
@@ -68,7 +69,8 @@ Image Surface::read(FirstRow first_row) const {
   Image image{size_, std::vector<std::uint8_t>(row * size_.y)};
   bind();
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, static_cast<GLsizei>(size_.x), static_cast<GLsizei>(size_.y), GL_RGB, GL_UNSIGNED_BYTE, image.rgb.data());
+  glReadPixels(0, 0, static_cast<GLsizei>(size_.x), static_cast<GLsizei>(size_.y), GL_RGB,
+               GL_UNSIGNED_BYTE, image.rgb.data());
   check("reading a picture");
   for (std::size_t y = 0; first_row == FirstRow::bottom && y < size_.y / 2; ++y) {
     std::uint8_t* const upper = &image.rgb[y * row];
@@ -85,6 +87,7 @@ void DrawTimer::begin() {
     glGetQueryObjectui64v(query, GL_QUERY_RESULT_AVAILABLE, &value);
     if (value == 0) break;
     glGetQueryObjectui64v(query, GL_QUERY_RESULT, &value);
+    if (read_ == 0) continue;  // It includes compiling shaders.
     if (recent_.size() == kept) recent_.erase(recent_.begin());
     recent_.push_back(static_cast<double>(value) * 1e-6);
   }

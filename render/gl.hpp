@@ -47,7 +47,9 @@ class Program {
  public:
   Program(const std::string& vertex, const std::string& fragment);
   void use() const { glUseProgram(program_.name()); }
-  [[nodiscard]] GLint uniform(const char* name) const { return glGetUniformLocation(program_.name(), name); }
+  [[nodiscard]] GLint uniform(const char* name) const {
+    return glGetUniformLocation(program_.name(), name);
+  }
 
  private:
   struct Traits {

@@ -29,7 +29,8 @@ std::vector<EGLDeviceEXT> list_devices(int cuda_index) {
   devices.resize(count);
   std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
     EGLAttrib index = -1;
-    return cuda_index >= 0 && query_attribute(device, EGL_CUDA_DEVICE_NV, &index) == EGL_TRUE && index == cuda_index;
+    return cuda_index >= 0 && query_attribute(device, EGL_CUDA_DEVICE_NV, &index) == EGL_TRUE &&
+           index == cuda_index;
   });
   return devices;
 }
@@ -47,12 +48,18 @@ HeadlessContext::HeadlessContext(int cuda_index) {
 
 bool HeadlessContext::open(void* display) {
   if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE) return false;
-  constexpr std::array<EGLint, 7> wanted{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
-                                         EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+  constexpr std::array<EGLint, 7> wanted{EGL_CONTEXT_MAJOR_VERSION,
+                                         3,
+                                         EGL_CONTEXT_MINOR_VERSION,
+                                         3,
+                                         EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                         EGL_NONE};
   eglBindAPI(EGL_OPENGL_API);
   context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted.data());
   display_ = display;
-  if (context_ != EGL_NO_CONTEXT && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE &&
+  if (context_ != EGL_NO_CONTEXT &&
+      eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE &&
       gladLoadGLLoader(extension<void*>) != 0) {
     return true;
   }

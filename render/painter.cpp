@@ -38,13 +38,15 @@ void PointPainter::add_sprites(const Points& points) {
   glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE);
   sprite_.use();
-  glUniformMatrix4fv(sprite_.uniform("view_projection"), 1, GL_FALSE, glm::value_ptr(points.view_projection));
+  glUniformMatrix4fv(sprite_.uniform("view_projection"), 1, GL_FALSE,
+                     glm::value_ptr(points.view_projection));
   glUniform1f(sprite_.uniform("radius"), points.radius * static_cast<float>(light_.size().y));
   glUniform1f(sprite_.uniform("brightness"), points.brightness);
   glBindVertexArray(points_.name());
   glBindBuffer(GL_ARRAY_BUFFER, points.buffer);
   glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride, nullptr);
-  glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride, std::bit_cast<const void*>(colour_offset));
+  glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride,
+                        std::bit_cast<const void*>(colour_offset));
   glEnableVertexAttribArray(0);
   glEnableVertexAttribArray(1);
   glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(points.count));
@@ -68,7 +70,8 @@ void PointPainter::spread_glow() {
     larger = &level;
   }
   glEnable(GL_BLEND);
-  for (std::size_t level = glow_.size() - 1; level > 0; --level) blur(glow_.at(level), glow_.at(level - 1));
+  for (std::size_t level = glow_.size() - 1; level > 0; --level)
+    blur(glow_.at(level), glow_.at(level - 1));
   glDisable(GL_BLEND);
 }
 

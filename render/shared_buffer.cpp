@@ -18,7 +18,8 @@ constexpr GLenum spare_binding = GL_COPY_WRITE_BUFFER;
 void check_cuda(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
   cudaGetLastError();
-  throw std::runtime_error(std::format("CUDA error {} while {}: {}", static_cast<int>(status), doing, cudaGetErrorString(status)));
+  throw std::runtime_error(std::format("CUDA error {} while {}: {}", static_cast<int>(status),
+                                       doing, cudaGetErrorString(status)));
 }
 #endif
 
@@ -29,14 +30,16 @@ std::string_view path_name(Path path) {
 }
 
 std::string_view path_title(Path path) {
-  return std::array{"zero-copy interop", "pinned copy", "CPU path"}.at(static_cast<std::size_t>(path));
+  return std::array{"zero-copy interop", "pinned copy", "CPU path"}.at(
+      static_cast<std::size_t>(path));
 }
 
 std::optional<int> cuda_device_of_context() {
 #if WARPLIGHT_CUDA
   unsigned count = 0;
   int index = 0;
-  if (cudaGLGetDevices(&count, &index, 1, cudaGLDeviceListAll) == cudaSuccess && count > 0) return index;
+  if (cudaGLGetDevices(&count, &index, 1, cudaGLDeviceListAll) == cudaSuccess && count > 0)
+    return index;
   cudaGetLastError();
 #endif
   return {};
@@ -72,7 +75,9 @@ void SharedBuffer::reserve(std::size_t bytes) {
   check("making a buffer");
 #if WARPLIGHT_CUDA
   if (path_ == Path::interop) {
-    check_cuda(cudaGraphicsGLRegisterBuffer(&resource_, buffer_.name(), cudaGraphicsRegisterFlagsNone), "registering a buffer");
+    check_cuda(
+        cudaGraphicsGLRegisterBuffer(&resource_, buffer_.name(), cudaGraphicsRegisterFlagsNone),
+        "registering a buffer");
   } else if (path_ == Path::copy) {
     void* memory = nullptr;
     check_cuda(cudaMalloc(&memory, capacity), "making a buffer");
@@ -90,15 +95,18 @@ void* SharedBuffer::map(std::size_t bytes) {
   void* address = on_device_.get();
   if (path_ == Path::cpu) {
     glBindBuffer(spare_binding, buffer_.name());
-    address = glMapBufferRange(spare_binding, 0, static_cast<GLsizeiptr>(bytes), GL_MAP_READ_BIT | GL_MAP_WRITE_BIT);
+    address = glMapBufferRange(spare_binding, 0, static_cast<GLsizeiptr>(bytes),
+                               GL_MAP_READ_BIT | GL_MAP_WRITE_BIT);
     check("mapping a buffer");
   }
 #if WARPLIGHT_CUDA
   if (path_ == Path::interop) {
-    check_cuda(cudaGraphicsMapResources(1, &resource_, static_cast<cudaStream_t>(stream_)), "mapping a buffer");
+    check_cuda(cudaGraphicsMapResources(1, &resource_, static_cast<cudaStream_t>(stream_)),
+               "mapping a buffer");
     // The address may differ from one mapping to the next.
     std::size_t mapped = 0;
-    if (cudaGraphicsResourceGetMappedPointer(&address, &mapped, resource_) != cudaSuccess || mapped < bytes) {
+    if (cudaGraphicsResourceGetMappedPointer(&address, &mapped, resource_) != cudaSuccess ||
+        mapped < bytes) {
       unmap();
       throw std::runtime_error("CUDA mapped less of a buffer than the kernel writes");
     }

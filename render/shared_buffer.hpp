@@ -32,7 +32,8 @@ class SharedBuffer {
   /// The kernels' address of the buffer, valid while this lives. OpenGL must not touch it then.
   class Mapping {
    public:
-    Mapping(SharedBuffer& buffer, std::size_t bytes) : buffer_(&buffer), address_(buffer.map(bytes)) {}
+    Mapping(SharedBuffer& buffer, std::size_t bytes)
+        : buffer_(&buffer), address_(buffer.map(bytes)) {}
     Mapping(const Mapping&) = delete;
     Mapping& operator=(const Mapping&) = delete;
     ~Mapping() { buffer_->unmap(); }

@@ -39,7 +39,8 @@ glm::ivec2 most_of_the_screen() {
 Window::Window(std::optional<glm::uvec2> size, Shown shown) {
   if (glfwInit() == GLFW_FALSE) {
     throw std::runtime_error(
-        "there is no display to open a window on. `warplight shot -o picture.png` draws without one.");
+        "there is no display to open a window on. `warplight shot -o picture.png` draws without "
+        "one.");
   }
   glfwSetErrorCallback(log_once);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
@@ -62,7 +63,8 @@ Window::Window(std::optional<glm::uvec2> size, Shown shown) {
         "this display offers no OpenGL 3.3. `warplight shot -o picture.png` draws without it.");
   }
   glfwMakeContextCurrent(window_);
-  gladLoadGLLoader([](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
+  gladLoadGLLoader(
+      [](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
   glfwSwapInterval(1);
   glfwSetWindowSizeLimits(window_, 480, 320, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwSetWindowUserPointer(window_, this);
@@ -75,7 +77,8 @@ Window::~Window() { glfwTerminate(); }
 
 glm::uvec2 Window::framebuffer_size() const {
   glm::ivec2 size(0);
-  if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_FALSE) glfwGetFramebufferSize(window_, &size.x, &size.y);
+  if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_FALSE)
+    glfwGetFramebufferSize(window_, &size.x, &size.y);
   return size;
 }
 
@@ -99,7 +102,8 @@ void Window::set_full_screen(std::optional<std::size_t> monitor) {
   }
   monitor_ = monitor;
   if (!monitor) {
-    glfwSetWindowMonitor(window_, nullptr, windowed_position_.x, windowed_position_.y, windowed_size_.x, windowed_size_.y, 0);
+    glfwSetWindowMonitor(window_, nullptr, windowed_position_.x, windowed_position_.y,
+                         windowed_size_.x, windowed_size_.y, 0);
     return;
   }
   // A projector may have been unplugged since it was chosen.
@@ -115,6 +119,8 @@ std::vector<std::string> Window::monitor_names() {
   return names;
 }
 
-std::vector<std::filesystem::path> Window::take_dropped_files() { return std::exchange(dropped_, {}); }
+std::vector<std::filesystem::path> Window::take_dropped_files() {
+  return std::exchange(dropped_, {});
+}
 
 }  // namespace warplight::gl

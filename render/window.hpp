@@ -47,7 +47,8 @@ class Window {
 /// this is the part of the content scale that the framebuffer has not already taken.
 constexpr float scale_left_to_apply(float content_scale, int framebuffer_width, int window_width) {
   return framebuffer_width > 0 && window_width > 0
-             ? content_scale * static_cast<float>(window_width) / static_cast<float>(framebuffer_width)
+             ? content_scale * static_cast<float>(window_width) /
+                   static_cast<float>(framebuffer_width)
              : content_scale;
 }
 

@@ -34,7 +34,8 @@ void Comparison::advance() {
   std::vector<double>& samples = samples_[index];
   // A slow trial's time is plain after a few frames.
   constexpr double enough_ms = 30;
-  const bool settled = samples.size() >= 3 && std::reduce(samples.begin(), samples.end()) > enough_ms;
+  const bool settled = samples.size() >= 3 && visits_ > 2 * trials_.size() &&
+                       std::reduce(samples.begin(), samples.end()) > enough_ms;
   if (trial.result.refusal.empty() && !settled) {
     try {
       time_round(trial, samples);
@@ -52,12 +53,20 @@ void Comparison::time_round(Trial& trial, std::vector<double>& samples) {
     runner_.emplace(*device_, Purpose::timing, trial.scene);
     if (options_.beside_window) runner_->keep_launches_short();
   }
-  if (samples.empty()) describe(trial);
+  const std::size_t round = (visits_ - 1) / trials_.size();
+  if (round == 0) describe(trial);
   if (!trial.result.refusal.empty()) return;
 
-  // The first frame is thrown away: it refills the caches, and lets the host queue the next in time.
-  const bool slow = !samples.empty() && trial.result.time.median > 2;
-  const int frames = slow ? 1 : samples.empty() ? 2 : trial.result.time.median > 0.5 ? 2 : 4;
+  // A slow trial gets one frame at a time, which keeps a window live. The first frame is never
+  // timed: it loads the kernel, and may do extra work, such as n-body's starting forces.
+  const bool slow = runner_->setup().modelled_seconds > 0.03 || trial.result.time.median > 2;
+  if (round == 0) runner_->run({.overlay = false});
+  if (round == 1 && options_.count_work && trial.span.empty()) count_work(trial.result);
+  runner_->finish();
+  if (slow && round < 2) return;
+
+  // In a quick run the first frame refills the caches, and lets the host get ahead of the device.
+  const int frames = slow ? 1 : samples.empty() || trial.result.time.median > 0.5 ? 2 : 4;
   std::vector<FrameTiming> finished;
   for (int frame = 0; frame <= frames; ++frame) {
     if (frame < frames) {
@@ -69,47 +78,53 @@ void Comparison::time_round(Trial& trial, std::vector<double>& samples) {
   }
   for (const FrameTiming& timing : std::span(finished).last(slow ? 1 : frames - 1)) {
     const auto span = std::ranges::find(timing.spans, trial.span, &SpanTime::label);
-    samples.push_back(span == timing.spans.end() ? timing.total(Account::simulation) : span->milliseconds);
+    samples.push_back(span == timing.spans.end() ? timing.total(Account::simulation)
+                                                 : span->milliseconds);
     trial.result.units = timing.note.units;
   }
   trial.result.time = spread_of(samples);
 }
 
 void Comparison::describe(Trial& trial) {
-  if (!runner_) return;
   const LaunchSetup& setup = runner_->setup();
-  trial.result = {.refusal = setup.refusal ? setup.refusal->limit + ": " + setup.refusal->reason : "",
-                  .bytes = trial.span.empty() ? setup.plan.cost.bytes : 0,
-                  .items = setup.plan.items.count(),
-                  .config = setup.config,
-                  .attributes = setup.attributes,
-                  .blocks_per_sm = setup.blocks_per_sm,
-                  .suggested_threads = device_->suggested_threads(*setup.plan.kernel).value_or(0)};
+  trial.result = {
+      .refusal = setup.refusal ? setup.refusal->limit + ": " + setup.refusal->reason : "",
+      .bytes = trial.span.empty() ? setup.plan.cost.bytes : 0,
+      .items = setup.plan.items.count(),
+      .config = setup.config,
+      .attributes = setup.attributes,
+      .blocks_per_sm = setup.blocks_per_sm,
+      .suggested_threads = device_->suggested_threads(*setup.plan.kernel).value_or(0)};
   // The time of part of the picture would look like a fast configuration.
   if (!setup.refusal && !setup.covers_all()) {
     trial.result.refusal = "The grid does not reach every " + std::string(trial.scene.sim->item);
   }
-  if (!trial.result.refusal.empty() || !options_.count_work || !trial.span.empty()) return;
-  // A first frame may do extra work, such as n-body's starting forces.
-  if (runner_->simulation().frames_done() == 0) runner_->run({.overlay = false});
+}
+
+void Comparison::count_work(Result& result) {
   runner_->run({.trace = true, .count_flops = true, .overlay = false});
   if (!runner_->tracer().ready()) return;
-  trial.result.flops = runner_->tracer().flops();
-  trial.result.waste = mean_waste(runner_->tracer().download());
+  result.flops = runner_->tracer().flops();
+  result.waste = mean_waste(runner_->tracer().download());
 }
 
 const Trial* fastest_of(std::span<const Trial> trials) {
   const Trial* fastest = nullptr;
   for (const Trial& trial : trials) {
     if (!trial.result.timed()) continue;
-    if (fastest == nullptr || trial.result.time.median < fastest->result.time.median) fastest = &trial;
+    if (fastest == nullptr || trial.result.time.median < fastest->result.time.median)
+      fastest = &trial;
   }
   return fastest;
 }
 
 Benchmark benchmark(Device& device, const Scene& scene) {
   Runner runner(device, Purpose::timing, scene);
-  Benchmark result{runner.verify(), {}, std::string(runner.setup().row->name), runner.setup().line(), runner.settings()};
+  Benchmark result{runner.verify(),
+                   {},
+                   std::string(runner.setup().row->name),
+                   runner.setup().line(),
+                   runner.settings()};
   if (!result.verdict.passed) return result;
 
   const auto run_for = [&](double seconds, std::size_t fewest, std::size_t most, bool itemised) {

@@ -57,9 +57,10 @@ class Comparison {
   [[nodiscard]] std::span<const Trial> trials() const { return trials_; }
 
  private:
-  static constexpr std::size_t rounds = 5;
+  static constexpr std::size_t rounds = 6;
   void time_round(Trial& trial, std::vector<double>& samples);
   void describe(Trial& trial);
+  void count_work(Result& result);
 
   Device* device_ = nullptr;
   Options options_;

@@ -32,7 +32,8 @@ std::optional<Damage> measure_damage(const Runner& mistaken) {
 
   constexpr std::uint32_t patches_across = 64;
   const std::uint32_t side = divide_up(std::max(items.width, items.height), patches_across);
-  Damage damage{.all = items.count(), .map_size = {divide_up(items.width, side), divide_up(items.height, side)}};
+  Damage damage{.all = items.count(),
+                .map_size = {divide_up(items.width, side), divide_up(items.height, side)}};
   damage.map.resize(damage.map_size.count());
   for (std::size_t i = 0; i < right.size(); ++i) {
     const double error = std::abs(wrong[i] - right[i]);
@@ -40,7 +41,8 @@ std::optional<Damage> measure_damage(const Runner& mistaken) {
     ++damage.wrong;
     if (std::isnan(error)) ++damage.unwritten;
     damage.largest_error = std::fmax(damage.largest_error, error);
-    damage.map[i / items.width / side * damage.map_size.width + i % items.width / side] += 1.0F / static_cast<float>(side * side);
+    damage.map[i / items.width / side * damage.map_size.width + i % items.width / side] +=
+        1.0F / static_cast<float>(side * side);
   }
   return damage;
 }

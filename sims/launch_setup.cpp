@@ -104,6 +104,7 @@ LaunchSetup set_up_launch(const SetupRequest& request, const Choices& choices, b
     setup.covered = setup.plan.covered_by(setup.config.grid);
     setup.flops_per_second = modelled_rate(setup, device.info());
     const double seconds = modelled_seconds(setup, device.info(), request.may_slice);
+    setup.modelled_seconds = seconds;
     if (seconds > request.limit_seconds) {
       setup.refusal = {std::string(time_limit),
                        std::format("it would hold the {} for about {} (modelled); the limit is {}",

@@ -22,6 +22,7 @@ struct LaunchSetup {
   std::uint32_t blocks_per_sm = 0;
   Extent covered;
   double flops_per_second = 1;  ///< Modelled, erring on the slow side.
+  double modelled_seconds = 0;
   std::optional<Refusal> refusal;
   std::optional<Fix> fix;
 

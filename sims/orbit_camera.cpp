@@ -13,14 +13,22 @@ void turn(double degrees, const Settings& settings, Scene& scene) {
 
 void OrbitCamera::add_parameters(std::vector<Parameter>& parameters, Effect effect) const {
   const auto add = [&](std::string_view key, std::string_view label, std::string_view help,
-                       double initial, double min, double max, std::string_view unit) -> Parameter& {
-    return parameters.emplace_back(Parameter{.key = key, .label = label, .help = help,
-                                             .initial = initial, .min = min, .max = max,
-                                             .unit = unit, .effect = effect, .advanced = true});
+                       double initial, double min, double max,
+                       std::string_view unit) -> Parameter& {
+    return parameters.emplace_back(Parameter{.key = key,
+                                             .label = label,
+                                             .help = help,
+                                             .initial = initial,
+                                             .min = min,
+                                             .max = max,
+                                             .unit = unit,
+                                             .effect = effect,
+                                             .advanced = true});
   };
   add("yaw", "Camera yaw", "The camera's angle round the vertical.", yaw, -180, 180, "°");
   add("pitch", "Camera pitch", "The camera's angle above the horizon.", pitch, -89, 89, "°");
-  add("distance", "Camera distance", "From the camera to what it looks at.", distance, 0.01, 1e4, "")
+  add("distance", "Camera distance", "From the camera to what it looks at.", distance, 0.01, 1e4,
+      "")
       .logarithmic = true;
   add("fov", "Field of view", "From the top of the picture to the bottom.", fov, 1, 120, "°");
   add("spin", "Spin", "Turns the camera while the simulation runs.", 0, -90, 90, "°/s").effect =

@@ -95,9 +95,9 @@ std::string value_text(const Parameter& parameter, const Value& value) {
 }
 
 std::string valid_values(const Parameter& parameter) {
-  const std::string range =
-      std::format("from {} to {}{}", value_text(parameter, parameter.min),
-                  value_text(parameter, parameter.max), allows_automatic(parameter) ? ", or auto" : "");
+  const std::string range = std::format("from {} to {}{}", value_text(parameter, parameter.min),
+                                        value_text(parameter, parameter.max),
+                                        allows_automatic(parameter) ? ", or auto" : "");
   switch (parameter.kind) {
     case Kind::toggle: return "true or false";
     case Kind::choice: return "one of: " + joined(parameter.choices);

@@ -12,8 +12,9 @@ std::vector<std::string> plane_formula(const ThreadAt& at) {
   const auto& [grid, block, shared] = at.config;
   const auto axis = [](char name, std::uint32_t block_index, std::uint32_t side,
                        std::uint32_t thread_index, std::string rest, std::uint32_t result) {
-    return std::format("{0} = blockIdx.{0}·blockDim.{0} + threadIdx.{0}\n  = {1}·{2} + {3}{4} = {5}",
-                       name, block_index, side, thread_index, rest, result);
+    return std::format(
+        "{0} = blockIdx.{0}·blockDim.{0} + threadIdx.{0}\n  = {1}·{2} + {3}{4} = {5}", name,
+        block_index, side, thread_index, rest, result);
   };
   const auto strides = [](std::uint32_t distance, std::uint64_t stride) {
     return distance == 0 ? "" : std::format(" + {} strides·{}", distance / stride, stride);
@@ -57,7 +58,8 @@ Plan plan_plane(const KernelCode& kernel, Extent items, Dim3 block) {
           .formula = plane_formula};
 }
 
-Plan plan_line(const KernelCode& kernel, std::uint32_t items, Dim3 block, std::uint32_t per_thread) {
+Plan plan_line(const KernelCode& kernel, std::uint32_t items, Dim3 block,
+               std::uint32_t per_thread) {
   const auto threads = static_cast<std::uint32_t>(block.count());
   const auto formula = [threads, per_thread](const ThreadAt& at) -> std::vector<std::string> {
     if (per_thread == 1) {

@@ -27,10 +27,10 @@ struct ThreadAt {
 /// The work of a whole frame, modelled before it is launched and erring on the high side.
 struct Cost {
   double flops = 0;
-  double bytes = 0;           ///< To and from device memory, not counting what a cache saves.
-  double serial_flops = 0;    ///< The most that one item alone can need.
+  double bytes = 0;         ///< To and from device memory, not counting what a cache saves.
+  double serial_flops = 0;  ///< The most that one item alone can need.
   std::uint32_t launches = 1;
-  bool sliced = false;        ///< The simulation spreads a slow frame over several by itself.
+  bool sliced = false;  ///< The simulation spreads a slow frame over several by itself.
 };
 
 /// How one kernel would be launched with one block shape.

@@ -42,7 +42,8 @@ FlushDenormals::~FlushDenormals() = default;
 #endif
 
 void pin_opengl_libraries() {
-  for (const char* name : {"libGL.so.1", "libOpenGL.so.0", "libGLX.so.0"}) dlopen(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  for (const char* name : {"libGL.so.1", "libOpenGL.so.0", "libGLX.so.0"})
+    dlopen(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
 std::filesystem::path state_folder() {

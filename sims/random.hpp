@@ -1,10 +1,10 @@
 #pragma once
 
+#include <boost/random/normal_distribution.hpp>
+#include <boost/random/uniform_01.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
 
-#include <boost/random/normal_distribution.hpp>
-#include <boost/random/uniform_01.hpp>
 #include <random>
 
 namespace warplight {

@@ -34,19 +34,28 @@ Runner::Runner(Device& device, Purpose purpose, const Scene& scene, Extent size_
   apply(scene, size_if_free, true);
 }
 
+bool Runner::differs(const Scene& scene, Effect effect) const {
+  const auto settings = [&](const Scene& of) {
+    return resolve(*of.sim, of.values, device().info(), {});
+  };
+  return scene.sim != scene_.sim || differ(*scene.sim, settings(scene), settings(scene_), effect);
+}
+
+bool Runner::restarts_for(const Scene& scene) const {
+  const bool items_kept = scene.sim->list.grows_while_running
+                              ? scene.items.starts_with(scene_.items)
+                              : scene.items == scene_.items;
+  return !items_kept || differs(scene, Effect::restart);
+}
+
 void Runner::edit(const Scene& scene) {
   if (scene == scene_) return;
   const SimulationType& sim = *scene.sim;
-  const Settings before = resolve(*scene_.sim, scene_.values, device().info(), settings_.size);
-  const Settings after = resolve(sim, scene.values, device().info(), settings_.size);
-  const bool items_kept = sim.list.grows_while_running ? scene.items.starts_with(scene_.items)
-                                                       : scene.items == scene_.items;
-  const bool restart = scene.sim != scene_.sim || !items_kept || differ(sim, before, after, Effect::restart);
-
+  const bool restart = restarts_for(scene);
   Scene next = scene;
-  const bool course_changes =
-      restart || differ(sim, before, after, Effect::result) || scene.kernel != scene_.kernel ||
-      scene.block != scene_.block || scene.grid != scene_.grid;
+  const bool course_changes = restart || differs(scene, Effect::result) ||
+                              scene.kernel != scene_.kernel || scene.block != scene_.block ||
+                              scene.grid != scene_.grid;
   if (course_changes) {
     const std::uint32_t now = restart || !sim.evolves ? 0 : simulation_->frames_done();
     const auto current = std::ranges::upper_bound(next.earlier, now, {}, &Phase::until_frame);
@@ -77,7 +86,8 @@ void Runner::resize(Extent size_if_free) {
 }
 
 void Runner::at_size(Extent size, const std::function<void()>& work) {
-  const boost::scope::scope_exit restore([this, own = std::exchange(settings_.size, size)] { settings_.size = own; });
+  const boost::scope::scope_exit restore(
+      [this, own = std::exchange(settings_.size, size)] { settings_.size = own; });
   work();
 }
 
@@ -93,8 +103,10 @@ void Runner::apply(Scene scene, Extent size_if_free, bool restart) {
   const bool replaying = phase != scene.earlier.end();
   const Choices& choices = replaying ? phase->choices : scene;
 
-  Settings settings = resolve(sim, choices.values, device().info(), scene.size.value_or(size_if_free));
-  LaunchSetup setup = set_up_launch(request_for(scene, settings), choices, purpose_ != Purpose::timing);
+  Settings settings =
+      resolve(sim, choices.values, device().info(), scene.size.value_or(size_if_free));
+  LaunchSetup setup =
+      set_up_launch(request_for(scene, settings), choices, purpose_ != Purpose::timing);
   if (restart) simulation_ = sim.create(device(), settings, scene.items);
 
   // A camera that moves is the same configuration; a different amount of work is not.
@@ -140,9 +152,9 @@ void Runner::take_timings() {
     const float milliseconds = timing.total(Account::simulation);
     slow_frames_ = milliseconds > 1e3 * limit_seconds_ ? slow_frames_ + 1 : 0;
     if (slow_frames_ < 2 || setup_.refusal) continue;
-    setup_.refusal = {"Time per frame",
-                      std::format("a frame took {} (measured); the limit is {}",
-                                  duration_text(milliseconds), duration_text(1e3 * limit_seconds_))};
+    setup_.refusal = {"Time per frame", std::format("a frame took {} (measured); the limit is {}",
+                                                    duration_text(milliseconds),
+                                                    duration_text(1e3 * limit_seconds_))};
     const Choices defaults{scene_.values};
     if (defaults != scene_) setup_.fix = {"the default kernel, block and grid", defaults};
   }
@@ -179,7 +191,8 @@ bool Runner::run(const Step& step, const Target& target) {
   const bool counts = measurable && frames_in_epoch_++ >= warm_up;
   launcher_.end_frame({epoch_, report_.units, counts, traced ? 0 : report_.tag});
   // A picture that has converged gets no further, whatever frame the scene names.
-  const bool converged = step.advance && report_.whole && simulation_->frames_done() <= frames_before;
+  const bool converged =
+      step.advance && report_.whole && simulation_->frames_done() <= frames_before;
   if (converged || caught_up()) scene_.frames.reset();
   if (phase_ends_ != 0 && simulation_->frames_done() >= phase_ends_) retry();
   return true;
@@ -207,7 +220,9 @@ void Runner::decorate(const Frame& frame, const Step& step) {
 
 void Runner::pick_point(const Frame& frame, glm::vec2 pixel) {
   const glm::mat4 matrix = simulation_->view(settings_).view_projection;
-  const auto row = [&](int i) { return float4{matrix[0][i], matrix[1][i], matrix[2][i], matrix[3][i]}; };
+  const auto row = [&](int i) {
+    return float4{matrix[0][i], matrix[1][i], matrix[2][i], matrix[3][i]};
+  };
   const glm::vec2 size(settings_.size.width, settings_.size.height);
   const glm::vec2 centred = 2.0F * pixel / size - 1.0F;
   nearest_.reserve(device(), 1);
@@ -228,8 +243,7 @@ void Runner::finish() {
 
 void Runner::require_launchable() const {
   if (!setup_.refusal) return;
-  const LaunchSetup with_fix =
-      set_up_launch(request_for(scene_, settings_), scene_, true);
+  const LaunchSetup with_fix = set_up_launch(request_for(scene_, settings_), scene_, true);
   throw InputError(std::format("{} is not launched. {}", setup_.line(),
                                (with_fix.refusal ? with_fix : setup_).refusal_text()));
 }

@@ -22,8 +22,8 @@ struct Step {
   bool overlay = true;
   bool itemised = true;  ///< Time each kernel, and not only all of them together.
   Spotlight spotlight;
-  const Trace* recorded = nullptr;   ///< Shown in place of what a trace measures here.
-  std::optional<glm::vec2> pick;     ///< Look for the point nearest to this pixel.
+  const Trace* recorded = nullptr;  ///< Shown in place of what a trace measures here.
+  std::optional<glm::vec2> pick;    ///< Look for the point nearest to this pixel.
 };
 
 /// Runs one scene on one device. The window, the commands and the tests all draw through this.
@@ -36,6 +36,7 @@ class Runner {
   /// Carries on with an edited scene, restarting only if the edit needs it. If this throws,
   /// nothing has changed.
   void edit(const Scene& scene);
+  [[nodiscard]] bool restarts_for(const Scene& scene) const;
   void restart();
   /// The size of the picture when the scene does not fix it.
   void resize(Extent size_if_free);
@@ -85,6 +86,7 @@ class Runner {
  private:
   void apply(Scene scene, Extent size_if_free, bool restart);
   [[nodiscard]] SetupRequest request_for(const Scene& scene, const Settings& settings) const;
+  [[nodiscard]] bool differs(const Scene& scene, Effect effect) const;
   void take_timings();
   [[nodiscard]] Frame frame_on(void* canvas, const Step& step);
   void* own_canvas(std::size_t bytes);

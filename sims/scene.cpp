@@ -43,7 +43,8 @@ Scene default_scene(const SimulationType& sim) {
 void set_scene_key(Scene& scene, std::string_view key, std::string_view text) {
   const bool automatic = trimmed(text) == "auto";
   const auto number = [&](Kind kind, double most) {
-    return std::get<double>(parse_value({.key = key, .kind = kind, .initial = 0.0, .max = most}, text));
+    return std::get<double>(
+        parse_value({.key = key, .kind = kind, .initial = 0.0, .max = most}, text));
   };
   if (key == "title") {
     scene.title = text;

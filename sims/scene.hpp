@@ -3,8 +3,8 @@
 #include <array>
 #include <optional>
 
-#include "sims/launch/overlay_kernels.hpp"
 #include "sims/items.hpp"
+#include "sims/launch/overlay_kernels.hpp"
 
 namespace warplight {
 
@@ -40,7 +40,7 @@ struct Scene : Choices {
   std::string title;
   std::optional<Extent> size;  ///< Nothing to follow the window.
   Overlay overlay = Overlay::none;
-  double overlay_opacity = 0.6;
+  double overlay_opacity = 0.7;
   std::optional<std::uint32_t> frames;  ///< How many frames make the picture.
   Items items;
   std::vector<Phase> earlier;

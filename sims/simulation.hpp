@@ -23,8 +23,8 @@ struct Frame {
   const LaunchSetup& setup;
   void* canvas;  ///< On the device: pixels with row 0 at the top, or a Vertex for each point.
   Purpose purpose;
-  bool advance;   ///< False when paused: draw the state as it is.
-  bool diagnose;  ///< Measure the status's figures too.
+  bool advance;                           ///< False when paused: draw the state as it is.
+  bool diagnose;                          ///< Measure the status's figures too.
   std::span<const FrameTiming> finished;  ///< Earlier frames whose times have just come in.
 
   [[nodiscard]] uchar4* pixels() const { return static_cast<uchar4*>(canvas); }
@@ -88,7 +88,7 @@ struct Status {
   std::vector<Readout> readouts;
   std::optional<Legend> legend;
   std::optional<Inset> inset;
-  std::string notice;    ///< "Refining: 40%"
+  std::string notice;      ///< "Refining: 40%"
   float brush_radius = 0;  ///< In pixels, if the pointer paints.
 };
 
@@ -147,7 +147,7 @@ struct SimulationType {
   std::string_view title;
   std::string_view summary;
   std::string_view mouse_help;
-  std::string_view item = "pixel";  ///< What a thread works on.
+  std::string_view item = "pixel";   ///< What a thread works on.
   std::string_view unit = "pixels";  ///< What throughput counts.
   bool draws_points = false;
   bool evolves = false;  ///< It has a state that each frame builds on, drawn by another kernel.
@@ -155,12 +155,14 @@ struct SimulationType {
   std::vector<Parameter> parameters;  ///< The catalogue adds `preset`.
   ItemList list;
   std::vector<KernelRow> kernels;
-  Values on_cpu;                 ///< Smaller defaults for the CPU device.
-  std::uint32_t cpu_pixels = 0;  ///< The most that the window asks of the CPU device; 0 for all.
+  Values on_cpu;                         ///< Smaller defaults for the CPU device.
+  std::uint32_t cpu_pixels = 2'100'000;  ///< The most that the window asks of the CPU device.
   /// The top rung, unless this is set.
   std::function<std::string_view(const Settings&, const DeviceInfo&)> default_kernel;
-  std::function<std::unique_ptr<Simulation>(Device&, const Settings&, const Items&)>
-      create;
+  /// Slow work on the host that `create` and the plans will ask for, and find done for as long as
+  /// the result is held. May run on any thread.
+  std::function<std::shared_ptr<const void>(const Settings&, const Items&)> prepare;
+  std::function<std::unique_ptr<Simulation>(Device&, const Settings&, const Items&)> create;
 
   /// Throws InputError.
   [[nodiscard]] const KernelRow& kernel(std::string_view wanted) const;
@@ -171,16 +173,15 @@ struct SimulationType {
   }
   /// "paths/s".
   [[nodiscard]] std::string rate_unit(std::string_view kernel_name) const {
- const std::string_view own = kernel(kernel_name).unit;
- return std::string(own.empty() ? unit : own) + "/s";
- }
+    const std::string_view own = kernel(kernel_name).unit;
+    return std::string(own.empty() ? unit : own) + "/s";
+  }
   /// The kernels without the deliberate mistakes.
   [[nodiscard]] std::vector<const KernelRow*> ladder() const;
 };
 
 template <class Concrete>
-std::unique_ptr<Simulation> create(Device& device, const Settings& settings,
-                                   const Items& items) {
+std::unique_ptr<Simulation> create(Device& device, const Settings& settings, const Items& items) {
   return std::make_unique<Concrete>(device, settings, items);
 }
 

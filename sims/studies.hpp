@@ -16,7 +16,8 @@ struct StudyPlan {
   std::string row_title;
   std::vector<std::string> columns;
   std::vector<std::string> rows;
-  std::vector<std::size_t> group_sizes;  ///< Of a ladder: the kernels, then each compared parameter.
+  std::vector<std::size_t>
+      group_sizes;  ///< Of a ladder: the kernels, then each compared parameter.
 };
 
 /// `runner` gives the scene; `sm_count` is that of the device whose times are wanted.

@@ -30,6 +30,7 @@ std::string bytes_text(std::uint64_t bytes);
 std::string percent(double fraction);
 std::string joined(std::span<const std::string_view> words, std::string_view separator = ", ");
 std::string_view trimmed(std::string_view text);
+std::string capitalised(std::string text);
 std::string lowered(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -16,7 +16,8 @@ std::string Tracer::obstacle(const LaunchSetup& setup) const {
   }
   const std::uint32_t most = device_->attributes(*setup.plan.kernel, true).max_threads;
   if (setup.config.block.count() > most) {
-    return std::format("With tracing this kernel has registers for at most {} threads a block.", most);
+    return std::format("With tracing this kernel has registers for at most {} threads a block.",
+                       most);
   }
   return {};
 }
@@ -99,10 +100,10 @@ void Tracer::substitute(Launcher& launcher, const Trace& recorded) {
 }
 
 void Tracer::paint(const Frame& frame, const Scene& scene, Spotlight spotlight) const {
-  const OverlayJob job{scene.overlay, static_cast<float>(scene.overlay_opacity),
-                       spotlight,     sink(),
-                       summary_,      config_,
-                       items_,        whole_tiles_,
+  const OverlayJob job{scene.overlay,  static_cast<float>(scene.overlay_opacity),
+                       spotlight,      sink(),
+                       summary_,       config_,
+                       items_,         whole_tiles_,
                        colours_.data()};
   const Extent size = frame.settings.size;
   frame.launcher.span("overlay", Account::extra, [&] {
@@ -138,12 +139,16 @@ Legend Tracer::legend(Overlay overlay) const {
                 std::to_string(summary_.highest_sm), viridis};
       break;
     case Overlay::time:
-      legend = {"How long each block ran (square-root scale)", "0", time(summary_.longest_ns),
-                viridis, false, timer_warning(tick_ns_, summary_.longest_ns)};
+      legend = {"How long each block ran (square-root scale)",
+                "0",
+                time(summary_.longest_ns),
+                viridis,
+                false,
+                timer_warning(tick_ns_, summary_.longest_ns)};
       break;
     case Overlay::order:
-      legend = {"When each block started", "first", "+" + time(starting),
-                viridis, false, timer_warning(tick_ns_, starting)};
+      legend = {"When each block started",        "first", "+" + time(starting), viridis, false,
+                timer_warning(tick_ns_, starting)};
       break;
     case Overlay::divergence:
       legend = {"Lane time that each warp wasted", "0%", "100%", viridis};

@@ -17,7 +17,8 @@ namespace {
 
 class Soak {
  public:
-  Soak(Graphics& graphics, std::uint32_t seed) : random_(seed), window_(graphics, default_scene(catalogue().front()), {}, {800, 600}) {}
+  Soak(Graphics& graphics, std::uint32_t seed)
+      : random_(seed), window_(graphics, default_scene(catalogue().front()), {}, {800, 600}) {}
 
   /// Returns the time of its slowest frame, and what it did.
   std::pair<double, std::string> act() {
@@ -31,10 +32,13 @@ class Soak {
     }
     gl::check(what.c_str());
     for (const Notice& notice : session().notices.shown()) {
-      const bool fault = notice.text.find("CUDA") != std::string::npos || notice.text.find("OpenGL") != std::string::npos || notice.text.find("std::") != std::string::npos;
+      const bool fault = notice.text.find("CUDA") != std::string::npos ||
+                         notice.text.find("OpenGL") != std::string::npos ||
+                         notice.text.find("std::") != std::string::npos;
       if (notice.is_error && fault) throw std::runtime_error(what + ": " + notice.text);
     }
-    return {slowest, what + ", at " + session().runner().setup().line() + " in " + std::string(session().scene().sim->name)};
+    return {slowest, what + ", at " + session().runner().setup().line() + " in " +
+                         std::string(session().scene().sim->name)};
   }
 
   /// The same state each time, so that memory can be compared.
@@ -59,17 +63,22 @@ class Soak {
   std::uint32_t below(std::size_t count) { return static_cast<std::uint32_t>(random_() % count); }
   std::uint32_t side() { return 1 + below(std::size_t{1} << below(12)); }
   template <class Range>
-  const auto& one_of(const Range& range) { return range[below(range.size())]; }
+  const auto& one_of(const Range& range) {
+    return range[below(range.size())];
+  }
 
   std::string change_parameter() {
     const Parameter& parameter = one_of(session().scene().sim->parameters);
     const double least = std::max(parameter.min, parameter.logarithmic ? 1e-6 : parameter.min);
     const double share = below(1001) / 1000.0;
-    Value value = parameter.logarithmic ? least * std::pow(parameter.max / least, share) : std::lerp(least, parameter.max, share);
+    Value value = parameter.logarithmic ? least * std::pow(parameter.max / least, share)
+                                        : std::lerp(least, parameter.max, share);
     if (parameter.kind == Kind::choice) value = std::string(one_of(parameter.choices));
     if (parameter.kind == Kind::toggle) value = share < 0.5;
     if (parameter.kind == Kind::extent) value = std::format("{}x{}", side(), side());
-    if (parameter.kind == Kind::decimal) value = std::format("{}", parameter.key == "width" ? std::pow(10, -300 * share * share) : share * 2 - 1);
+    if (parameter.kind == Kind::decimal)
+      value = std::format(
+          "{}", parameter.key == "width" ? std::pow(10, -300 * share * share) : share * 2 - 1);
     session().edit([key = parameter.key, value](Scene& scene) { scene.set(key, value); });
     return std::format("set {}={}", parameter.key, value_text(parameter, value));
   }
@@ -78,27 +87,52 @@ class Soak {
     Session& all = session();
     switch (below(16)) {
       case 0: window_.resize({200 + below(1100), 150 + below(700)}); return "resize";
-      case 1: window_.resize(below(4) == 0 ? Extent{1, 1} : Extent{900, 600}); return "shrink to nothing, or restore";
-      case 2: all.edit([block = Dim3{side(), side(), 1 + below(2)}](Scene& scene) { scene.block = block; }); return "block";
-      case 3: all.edit([grid = Dim3{side(), side(), 1 + below(2)}](Scene& scene) { scene.grid = grid; }); return "grid";
-      case 4: all.edit([](Scene& scene) { scene.block = scene.grid = std::nullopt; }); return "default launch";
-      case 5: all.edit([name = one_of(all.scene().sim->kernels).name](Scene& scene) { scene.choose_kernel(name); }); return "kernel";
-      case 6: all.later([&all, tool = static_cast<Tool>(below(tool_names.size()))] { all.show_tool(tool); }); return "tool";
+      case 1:
+        window_.resize(below(4) == 0 ? Extent{1, 1} : Extent{900, 600});
+        return "shrink to nothing, or restore";
+      case 2:
+        all.edit(
+            [block = Dim3{side(), side(), 1 + below(2)}](Scene& scene) { scene.block = block; });
+        return "block";
+      case 3:
+        all.edit([grid = Dim3{side(), side(), 1 + below(2)}](Scene& scene) { scene.grid = grid; });
+        return "grid";
+      case 4:
+        all.edit([](Scene& scene) { scene.block = scene.grid = std::nullopt; });
+        return "default launch";
+      case 5:
+        all.edit([name = one_of(all.scene().sim->kernels).name](Scene& scene) {
+          scene.choose_kernel(name);
+        });
+        return "kernel";
+      case 6:
+        all.later(
+            [&all, tool = static_cast<Tool>(below(tool_names.size()))] { all.show_tool(tool); });
+        return "tool";
       case 7: {
         const std::string& name = one_of(built_in_scenes()).name;
         all.later([&] { all.open_named(name); });
         return "open " + name;
       }
-      case 8: all.later([&all, &lesson = one_of(built_in_lessons()), at = below(8)] { all.teach(lesson, at); }); return "lesson";
+      case 8:
+        all.later(
+            [&all, &lesson = one_of(built_in_lessons()), at = below(8)] { all.teach(lesson, at); });
+        return "lesson";
       case 9:
-        all.export_settings = {static_cast<Subject>(below(subject_names.size())), {1 + below(500), 1 + below(300)}};
+        all.export_settings = {static_cast<Subject>(below(subject_names.size())),
+                               {1 + below(500), 1 + below(300)}};
         all.later([&] { all.exports.clear(), save_export(all); });
         return "export";
       case 10: {
         const Extent size = all.runner().settings().size;
-        const Pointer pointer{{below(size.width), below(size.height)}, {below(9), below(9)}, size, static_cast<float>(below(5)) - 2, below(2) == 0};
+        const Pointer pointer{{below(size.width), below(size.height)},
+                              {below(9), below(9)},
+                              size,
+                              static_cast<float>(below(5)) - 2,
+                              below(2) == 0};
         all.later([&all, pointer] { all.runner().point(pointer); });
-        ImGui::GetIO().AddMousePosEvent(static_cast<float>(below(900)), static_cast<float>(below(600)));
+        ImGui::GetIO().AddMousePosEvent(static_cast<float>(below(900)),
+                                        static_cast<float>(below(600)));
         return "pointer";
       }
       case 11:
@@ -126,15 +160,25 @@ int soak(std::uint32_t actions, std::uint32_t seed) {
   for (std::uint32_t round = 1; round <= rounds; ++round) {
     for (std::uint32_t action = 0; action < actions / rounds; ++action) times.push_back(test.act());
     test.return_to_start();
-    memory.emplace_back(platform::resident_memory_bytes(), device.info().is_gpu ? device.info().memory_bytes - device.free_bytes() : 0);
-    std::cout << std::format("{} actions on {}: host {}, GPU {}\n", times.size(), device.info().name, bytes_text(memory.back().first), bytes_text(memory.back().second)) << std::flush;
+    memory.emplace_back(
+        platform::resident_memory_bytes(),
+        device.info().is_gpu ? device.info().memory_bytes - device.free_bytes() : 0);
+    std::cout << std::format("{} actions on {}: host {}, GPU {}\n", times.size(),
+                             device.info().name, bytes_text(memory.back().first),
+                             bytes_text(memory.back().second))
+              << std::flush;
   }
   std::ranges::sort(times, std::greater{});
-  for (const auto& [milliseconds, what] : std::span(times).first(std::min<std::size_t>(8, times.size()))) std::cout << std::format("{:>8}  {}\n", duration_text(milliseconds), what);
+  for (const auto& [milliseconds, what] :
+       std::span(times).first(std::min<std::size_t>(8, times.size())))
+    std::cout << std::format("{:>8}  {}\n", duration_text(milliseconds), what);
 
   // Allocators and drivers keep pools, which the early rounds fill.
   constexpr std::size_t slack = std::size_t{256} << 20;
-  return memory.back().first <= memory[1].first + slack && memory.back().second <= memory[1].second + slack / 4 ? 0 : 1;
+  return memory.back().first <= memory[1].first + slack &&
+                 memory.back().second <= memory[1].second + slack / 4
+             ? 0
+             : 1;
 }
 
 }  // namespace
@@ -142,12 +186,14 @@ int soak(std::uint32_t actions, std::uint32_t seed) {
 
 int main(int count, char** arguments) {
   namespace fs = std::filesystem;
-  const fs::path folder = fs::temp_directory_path() / std::format("warplight-soak-{:08x}", std::random_device()());
+  const fs::path folder =
+      fs::temp_directory_path() / std::format("warplight-soak-{:08x}", std::random_device()());
   int status = 1;
   try {
     fs::create_directory(folder);
     fs::current_path(folder);
-    status = warplight::soak(count > 1 ? std::stoi(arguments[1]) : 10'000, count > 2 ? std::stoi(arguments[2]) : 1);
+    status = warplight::soak(count > 1 ? std::stoi(arguments[1]) : 10'000,
+                             count > 2 ? std::stoi(arguments[2]) : 1);
     fs::remove_all(folder);
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -1,5 +1,6 @@
-#include <format>
 #include <nlohmann/json.hpp>
+
+#include <format>
 #include <ostream>
 
 #include "app/commands/commands.hpp"
@@ -19,26 +20,42 @@ int bench_one(Device& device, const Scene& scene, const Options& options, const 
   const Benchmark result = benchmark(device, scene);
   const auto& [time, rate, spans] = result.timings;
   Json json = head(device, scene, result.kernel);
-  json.update({{"launch", result.launch_line}, {"size", shape_text(result.settings.size, "x")}, {"verified", result.verdict.passed}, {"check", result.verdict.detail}});
-  Table table{{"Device", device.info().name + (result.settings.reduced_for_cpu ? ", with a smaller workload by default" : "")},
+  json.update({{"launch", result.launch_line},
+               {"size", shape_text(result.settings.size, "x")},
+               {"verified", result.verdict.passed},
+               {"check", result.verdict.detail}});
+  Table table{{"Device",
+               device.info().name +
+                   (result.settings.reduced_for_cpu ? ", with a smaller workload by default" : "")},
               {"Launch", result.launch_line},
               {result.verdict.passed ? "Verified" : "WRONG", result.verdict.detail}};
   if (result.verdict.passed) {
-    json.update({{"median_ms", time.median}, {"lower_quartile_ms", time.lower}, {"upper_quartile_ms", time.upper}, {"frames", time.count},
-                 {"throughput", rate}, {"unit", scene.sim->rate_unit(result.kernel)}});
-    table.push_back({"Median", std::format("{} a frame (quartiles {} to {}, {})", duration_text(time.median), duration_text(time.lower), duration_text(time.upper), counted(time.count, "frame"))});
+    json.update({{"median_ms", time.median},
+                 {"lower_quartile_ms", time.lower},
+                 {"upper_quartile_ms", time.upper},
+                 {"frames", time.count},
+                 {"throughput", rate},
+                 {"unit", scene.sim->rate_unit(result.kernel)}});
+    table.push_back(
+        {"Median", std::format("{} a frame (quartiles {} to {}, {})", duration_text(time.median),
+                               duration_text(time.lower), duration_text(time.upper),
+                               counted(time.count, "frame"))});
     table.push_back({"Throughput", with_prefix(rate, scene.sim->rate_unit(result.kernel))});
   }
   for (const SpanTime& span : spans) {
     json["kernels_ms"][span.label] = span.milliseconds;
-    if (spans.size() > 1) table.push_back({"", std::format("{:>9}  {}", duration_text(span.milliseconds), span.label)});
+    if (spans.size() > 1)
+      table.push_back({"", std::format("{:>9}  {}", duration_text(span.milliseconds), span.label)});
   }
   streams.out << (options.json ? json.dump(2) + '\n' : aligned_text(table));
-  if (!result.verdict.passed) streams.err << "warplight: the result is wrong, so it was not timed: " << result.verdict.detail << '\n';
+  if (!result.verdict.passed)
+    streams.err << "warplight: the result is wrong, so it was not timed: " << result.verdict.detail
+                << '\n';
   return result.verdict.passed ? 0 : 1;
 }
 
-int bench_ladder(Device& device, const Scene& scene, const Options& options, const Streams& streams) {
+int bench_ladder(Device& device, const Scene& scene, const Options& options,
+                 const Streams& streams) {
   Study study(StudyKind::ladder, Runner(device, Purpose::timing, scene), false);
   finish(study);
   Json list = Json::array();
@@ -46,7 +63,8 @@ int bench_ladder(Device& device, const Scene& scene, const Options& options, con
   bool all_right = true;
   std::span<const Trial> rest = study.trials();
   for (std::size_t group = 0; const std::size_t size : study.plan().group_sizes) {
-    table.push_back({study.plan().columns[group], "Median", "Speed-up", "Of FP32 peak", "Of bandwidth", "Verified"});
+    table.push_back({study.plan().columns[group], "Median", "Speed-up", "Of FP32 peak",
+                     "Of bandwidth", "Verified"});
     for (const Trial& trial : rest.first(size)) {
       const Result& result = trial.result;
       if (!result.timed()) {
@@ -58,19 +76,30 @@ int bench_ladder(Device& device, const Scene& scene, const Options& options, con
       const double speed_up = rest.front().result.time.median / result.time.median;
       const double flops = result.per_second(result.flops) / study.ceilings().flops;
       const double bytes = result.per_second(result.bytes) / study.ceilings().bandwidth;
-      table.push_back({"  " + trial.label, duration_text(result.time.median), rounded(speed_up) + "×", result.flops > 0 ? percent(flops) : "",
-                       result.bytes > 0 ? percent(bytes) : "", !trial.span.empty() ? "" : verified ? "yes" : "NO"});
+      table.push_back({"  " + trial.label, duration_text(result.time.median),
+                       rounded(speed_up) + "×", result.flops > 0 ? percent(flops) : "",
+                       result.bytes > 0 ? percent(bytes) : "",
+                       !trial.span.empty() ? ""
+                       : verified          ? "yes"
+                                           : "NO"});
       if (group > 0) continue;
       all_right = all_right && verified;
       list.push_back(head(device, scene, trial.label));
-      list.back().update({{"median_ms", result.time.median}, {"verified", verified}, {"speed_up", speed_up}, {"share_of_fp32", flops}, {"share_of_bandwidth", bytes}});
+      list.back().update({{"median_ms", result.time.median},
+                          {"verified", verified},
+                          {"speed_up", speed_up},
+                          {"share_of_fp32", flops},
+                          {"share_of_bandwidth", bytes}});
     }
     rest = rest.subspan(size);
     ++group;
   }
   streams.out << (options.json ? list.dump(2) + '\n'
-                               : std::format("{}, {}\n{}Flops are counted and bytes modelled, against a measured {} and {}.\n", study.title(), study.source(), aligned_text(table),
-                                             with_prefix(study.ceilings().flops, "FLOP/s"), with_prefix(study.ceilings().bandwidth, "B/s")));
+                               : std::format("{}, {}\n{}Flops are counted and bytes modelled, "
+                                             "against a measured {} and {}.\n",
+                                             study.title(), study.source(), aligned_text(table),
+                                             with_prefix(study.ceilings().flops, "FLOP/s"),
+                                             with_prefix(study.ceilings().bandwidth, "B/s")));
   return all_right ? 0 : 1;
 }
 
@@ -91,11 +120,17 @@ int bench_window(const Options& options, const Streams& streams) {
   timed_frame();
   const double first_frame = since_start.milliseconds();
   std::vector<double> frames;
-  for (const Stopwatch budget; frames.size() < 20 || (budget.seconds() < 2 && frames.size() < 400);) frames.push_back(timed_frame());
+  for (const Stopwatch budget; frames.size() < 20 || (budget.seconds() < 2 && frames.size() < 400);)
+    frames.push_back(timed_frame());
   const double kernels = session.runner().timings().simulation.median;
   Json json = head(graphics.device(), scene, session.runner().setup().row->name);
-  json.update({{"display_path", gl::path_name(graphics.path())}, {"picture", shape_text(session.runner().settings().size, "x")}, {"first_frame_ms", first_frame},
-               {"frame_ms", quantile(frames, 0.5)}, {"slowest_tenth_ms", quantile(frames, 0.9)}, {"median_ms", kernels}, {"rest_ms", quantile(frames, 0.5) - kernels}});
+  json.update({{"display_path", gl::path_name(graphics.path())},
+               {"picture", shape_text(session.runner().settings().size, "x")},
+               {"first_frame_ms", first_frame},
+               {"frame_ms", quantile(frames, 0.5)},
+               {"slowest_tenth_ms", quantile(frames, 0.9)},
+               {"median_ms", kernels},
+               {"rest_ms", quantile(frames, 0.5) - kernels}});
 
   double slowest_switch = 0;
   for (const SimulationType& sim : catalogue()) {
@@ -104,7 +139,8 @@ int bench_window(const Options& options, const Streams& streams) {
   }
   json["slowest_switch_ms"] = slowest_switch;
   Table table;
-  for (const auto& [key, value] : json.items()) table.push_back({key, value.is_string() ? value.get<std::string>() : rounded(value)});
+  for (const auto& [key, value] : json.items())
+    table.push_back({key, value.is_string() ? value.get<std::string>() : rounded(value)});
   streams.out << (options.json ? json.dump(2) + '\n' : aligned_text(table));
   return 0;
 }
@@ -117,7 +153,8 @@ int bench_command(const Options& options, const Streams& streams) {
   Scene scene = whole_ladder ? options.scene({"kernel"}) : options.scene();
   scene.earlier.clear();
   const std::unique_ptr<Device> device = open_for_command(options, streams);
-  return whole_ladder ? bench_ladder(*device, scene, options, streams) : bench_one(*device, scene, options, streams);
+  return whole_ladder ? bench_ladder(*device, scene, options, streams)
+                      : bench_one(*device, scene, options, streams);
 }
 
 }  // namespace warplight

@@ -14,7 +14,8 @@ using Command = std::function<int(const Options&, const Streams&)>;
 CLI::Validator one_of(std::string_view what, std::span<const std::string_view> names) {
   return {[what, valid = std::vector(names.begin(), names.end())](const std::string& given) {
             return std::ranges::count(valid, given) > 0 ? "" : unknown_name(what, given, valid);
-          }, joined(names, "|")};
+          },
+          joined(names, "|")};
 }
 
 void add_device_flags(CLI::App& command, Options& options) {
@@ -23,18 +24,26 @@ void add_device_flags(CLI::App& command, Options& options) {
 }
 
 void add_scene_flags(CLI::App& command, Options& options, int most_inputs = 1) {
-  command.add_option("SCENE", options.inputs, "A built-in name, a TOML file, or a PNG that Warplight saved")->expected(0, most_inputs)->allow_extra_args(most_inputs > 1)->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  command
+      .add_option("SCENE", options.inputs,
+                  "A built-in name, a TOML file, or a PNG that Warplight saved")
+      ->expected(0, most_inputs)
+      ->allow_extra_args(most_inputs > 1)
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
   command.add_option("--sim", options.sim, joined(names_of(catalogue(), &SimulationType::name)));
-  for (const auto& [key, help] : {std::pair<std::string, const char*>("kernel", "See `warplight list`"),
-                                  {"block", "X[xY[xZ]]"},
-                                  {"grid", "auto or X[xY[xZ]]"},
-                                  {"size", "WxH"},
-                                  {"overlay", "blocks, warps, sm, time, order or divergence"},
-                                  {"opacity", "Of the overlay, from 0 to 1"},
-                                  {"frames", "How many frames to run"}}) {
+  for (const auto& [key, help] :
+       {std::pair<std::string, const char*>("kernel", "See `warplight list`"),
+        {"block", "X[xY[xZ]]"},
+        {"grid", "auto or X[xY[xZ]]"},
+        {"size", "WxH"},
+        {"overlay", "blocks, warps, sm, time, order or divergence"},
+        {"opacity", "Of the overlay, from 0 to 1"},
+        {"frames", "How many frames to run"}}) {
     command.add_option("--" + key, options.scene_keys[key], help);
   }
-  command.add_option("--set", options.sets, "KEY=VALUE; repeatable")->allow_extra_args(false)->take_all();
+  command.add_option("--set", options.sets, "KEY=VALUE; repeatable")
+      ->allow_extra_args(false)
+      ->take_all();
   add_device_flags(command, options);
 }
 
@@ -45,7 +54,8 @@ void add_look_flags(CLI::App& command, Options& options) {
 
 void add_window_flags(CLI::App& command, Options& options) {
   add_look_flags(command, options);
-  command.add_option("--monitor", options.monitor, "Full screen on this monitor, counting from 0")->check(CLI::Range(0, 63));
+  command.add_option("--monitor", options.monitor, "Full screen on this monitor, counting from 0")
+      ->check(CLI::Range(0, 63));
   command.add_option("--recording", options.recording, "Show the measurements in this .wlrec file");
   // For the program's own restart after a lost GPU context, and for testing that.
   command.add_option("--faults", options.faults)->group("");
@@ -57,26 +67,40 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
   const auto add = [&](const char* name, const char* help, const Command& command) -> CLI::App& {
     return *app.add_subcommand(name, help)->callback([&chosen, command] { chosen = command; });
   };
-  const auto json = [&](CLI::App& command) { command.add_flag("--json", options.json, "For scripts"); };
-  const auto output = [&](CLI::App& command, const char* help) { command.add_option("-o,--output", options.output, help)->required(); };
+  const auto json = [&](CLI::App& command) {
+    command.add_flag("--json", options.json, "For scripts");
+  };
+  const auto output = [&](CLI::App& command, const char* help) {
+    command.add_option("-o,--output", options.output, help)->required();
+  };
 
   json(add("list", "Simulations, kernels, parameters, built-in scenes and lessons", list_command));
 
-  CLI::App& doctor = add("doctor", "Devices, limits, measured ceilings, the display path, and what to fix", doctor_command);
+  CLI::App& doctor =
+      add("doctor", "Devices, limits, measured ceilings, the display path, and what to fix",
+          doctor_command);
   json(doctor);
   add_device_flags(doctor, options);
 
   CLI::App& shot = add("shot", "Save a picture; needs no display", shot_command);
   add_scene_flags(shot, options);
   output(shot, "X.png; for a chart, X.csv too");
-  CLI::Option* const ui = shot.add_flag("--ui", options.ui, "The whole window; --size is then the window's");
-  shot.add_option("--tool", options.tool, "With --ui: the tool to open")->check(one_of("tool", tool_names))->needs(ui);
-  shot.add_flag("--caption", options.caption, "Add the launch line, the median time and the device")->excludes(ui);
-  shot.add_option("--chart", options.chart, "A chart instead of the picture")->check(one_of("chart", std::span(subject_names).subspan(first_chart)))->excludes(ui);
+  CLI::Option* const ui =
+      shot.add_flag("--ui", options.ui, "The whole window; --size is then the window's");
+  shot.add_option("--tool", options.tool, "With --ui: the tool to open")
+      ->check(one_of("tool", tool_names))
+      ->needs(ui);
+  shot.add_flag("--caption", options.caption, "Add the launch line, the median time and the device")
+      ->excludes(ui);
+  shot.add_option("--chart", options.chart, "A chart instead of the picture")
+      ->check(one_of("chart", std::span(subject_names).subspan(first_chart)))
+      ->excludes(ui);
   shot.add_option("--data", options.data, "Also save the raw state as X.npy");
   add_look_flags(shot, options);
 
-  CLI::App& bench = add("bench", "Check the result, warm up, then time; --kernel all times the ladder", bench_command);
+  CLI::App& bench =
+      add("bench", "Check the result, warm up, then time; --kernel all times the ladder",
+          bench_command);
   add_scene_flags(bench, options);
   json(bench);
   bench.add_flag("--ui", options.ui, "Time the whole frame, panels included, offscreen");
@@ -84,28 +108,37 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
   CLI::App& sweep = add("sweep", "Time every block shape or grid size", sweep_command);
   add_scene_flags(sweep, options);
   output(sweep, "X.csv or X.png");
-  sweep.add_option("--over", options.over, "What to vary")->check(one_of("sweep", {{"blocks", "grids"}}));
+  sweep.add_option("--over", options.over, "What to vary")
+      ->check(one_of("sweep", {{"blocks", "grids"}}));
   sweep.add_flag("--light", options.light, "The light theme");
 
   CLI::App& explain = add("explain", "Occupancy on a GPU that need not be here", explain_command);
-  explain.add_option("--gpu", options.gpu, "t4, rtx3060, rtx4090, a100, h100 or rtx5090")->required();
+  explain.add_option("--gpu", options.gpu, "t4, rtx3060, rtx4090, a100, h100 or rtx5090")
+      ->required();
   explain.add_option("--block", options.scene_keys["block"], "X[xY[xZ]]")->required();
-  explain.add_option("--regs", options.registers, "Registers for each thread")->check(CLI::Range(1, 255));
+  explain.add_option("--regs", options.registers, "Registers for each thread")
+      ->check(CLI::Range(1, 255));
   explain.add_option("--smem", options.shared_bytes, "Bytes of shared memory for each block");
   json(explain);
 
-  CLI::App& record = add("record", "Save a video, or measurements to show on another machine", record_command);
+  CLI::App& record =
+      add("record", "Save a video, or measurements to show on another machine", record_command);
   add_scene_flags(record, options, 64);
   output(record, "X.mp4, X.gif, a folder for PNGs, or X.wlrec");
-  record.add_option("--fps", options.fps, "Frames a second: 60, or 25 for a GIF")->check(CLI::Range(1, 240));
+  record.add_option("--fps", options.fps, "Frames a second: 60, or 25 for a GIF")
+      ->check(CLI::Range(1, 240));
   record.add_flag("--replay", options.replay, "One launch in slow motion");
 
   CLI::App& teach = add("teach", "Present a lesson", teach_command);
-  teach.add_option("LESSON", options.inputs, "A built-in name or number, or a TOML file")->expected(1)->allow_extra_args(false)->required();
+  teach.add_option("LESSON", options.inputs, "A built-in name or number, or a TOML file")
+      ->expected(1)
+      ->allow_extra_args(false)
+      ->required();
   teach.add_flag("--windowed", options.windowed, "Not full screen");
   teach.add_option("--size", options.scene_keys["size"], "WxH, of the window or the slides");
   teach.add_option("--slides", options.slides, "Save its steps as numbered PNGs in this folder");
-  teach.add_flag("--check", options.check, "Print its answers; fail if a step does not come out as it expects");
+  teach.add_flag("--check", options.check,
+                 "Print its answers; fail if a step does not come out as it expects");
   teach.add_flag("--print", options.print, "Print a built-in lesson's file, to copy and edit");
   add_device_flags(teach, options);
   add_window_flags(teach, options);
@@ -117,10 +150,12 @@ std::string explain_failure(const CLI::App& app, const CLI::Error& error) {
   const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
   std::vector<std::string> flags;
   for (const CLI::Option* option : command.get_options()) {
-    if (option->nonpositional() && !option->get_group().empty()) flags.push_back(option->get_name());
+    if (option->nonpositional() && !option->get_group().empty())
+      flags.push_back(option->get_name());
   }
   for (const std::string& extra : app.remaining(true)) {
-    if (extra.starts_with('-')) return unknown_name("flag", extra, names_of(flags, std::identity{}));
+    if (extra.starts_with('-'))
+      return unknown_name("flag", extra, names_of(flags, std::identity{}));
   }
   return error.what();
 }
@@ -129,8 +164,12 @@ std::string explain_failure(const CLI::App& app, const CLI::Error& error) {
 
 int run_command_line(std::vector<std::string> arguments, std::ostream& out, std::ostream& err) {
   Options options;
-  Command command = [](const Options& given, const Streams& streams) { return window_command(given, streams); };
-  CLI::App app("Warplight shows what a GPU does with a kernel launch. With no command, it opens the window.", "warplight");
+  Command command = [](const Options& given, const Streams& streams) {
+    return window_command(given, streams);
+  };
+  CLI::App app(
+      "Warplight shows what a GPU does with a kernel launch. With no command, it opens the window.",
+      "warplight");
   const auto fail = [&](int status, std::string_view message) {
     err << "warplight: " << message << '\n';
     return status;

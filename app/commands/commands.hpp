@@ -52,7 +52,8 @@ struct Options {
   /// SCENE, overridden by the flags, apart from those in `except`.
   [[nodiscard]] Scene scene(std::initializer_list<std::string_view> except = {}) const;
   /// `base`, overridden likewise.
-  [[nodiscard]] Scene overridden(Scene base, std::initializer_list<std::string_view> except = {}) const;
+  [[nodiscard]] Scene overridden(Scene base,
+                                 std::initializer_list<std::string_view> except = {}) const;
   [[nodiscard]] std::optional<std::string> key(std::string_view name) const;
   [[nodiscard]] std::optional<Extent> size() const;
   [[nodiscard]] DeviceRequest device_request() const { return parse_device_request(device); }
@@ -67,7 +68,8 @@ struct Streams {
 /// Opens the device, and says so if that is the CPU for want of a GPU.
 std::unique_ptr<Device> open_for_command(const Options& options, const Streams& streams);
 /// Throws InputError unless the output's name ends in one of these.
-std::string require_extension(const std::string& path, std::initializer_list<std::string_view> extensions);
+std::string require_extension(const std::string& path,
+                              std::initializer_list<std::string_view> extensions);
 
 int window_command(const Options& options, const Streams& streams, bool teaching = false);
 int list_command(const Options& options, const Streams& streams);

@@ -1,5 +1,6 @@
-#include <format>
 #include <nlohmann/json.hpp>
+
+#include <format>
 #include <ostream>
 
 #include "app/commands/commands.hpp"
@@ -18,9 +19,13 @@ struct Report {
   Table table;
 
   void section(const std::string& title) { table.push_back({(table.empty() ? "" : "\n") + title}); }
-  void add(const char* key, const std::string& name, const nlohmann::ordered_json& value, std::string text = "") {
+  void add(const char* key, const std::string& name, const nlohmann::ordered_json& value,
+           std::string text = "") {
     json[key] = value;
-    if (text.empty()) text = value.is_string() ? value.get<std::string>() : value.is_number_unsigned() ? grouped(value) : value.dump();
+    if (text.empty())
+      text = value.is_string()            ? value.get<std::string>()
+             : value.is_number_unsigned() ? grouped(value)
+                                          : value.dump();
     table.push_back({"  " + name, text});
   }
 };
@@ -30,39 +35,50 @@ void add_limits(Report& report, const DeviceInfo& device) {
   report.add("threads_per_block", "Threads in a block", device.threads_per_block);
   report.add("max_block", "Largest block", shape_text(device.max_block, "x"));
   report.add("max_grid", "Largest grid", shape_text(device.max_grid, "x"));
-  report.add("shared_per_block", "Shared memory for a block", device.shared_per_block, bytes_text(device.shared_per_block));
+  report.add("shared_per_block", "Shared memory for a block", device.shared_per_block,
+             bytes_text(device.shared_per_block));
   report.add("memory_bytes", "Memory", device.memory_bytes, bytes_text(device.memory_bytes));
   report.add("sm_count", device.is_gpu ? "SMs" : "Worker threads", device.sm_count);
   if (!device.is_gpu) return;
-  report.add("compute_capability", "Compute capability", std::format("{}.{}", device.major, device.minor));
+  report.add("compute_capability", "Compute capability",
+             std::format("{}.{}", device.major, device.minor));
   report.add("warp_size", "Threads in a warp", warp_size);
   report.add("threads_per_sm", "Threads on an SM", device.threads_per_sm);
   report.add("blocks_per_sm", "Blocks on an SM", device.blocks_per_sm);
   report.add("registers_per_sm", "Registers on an SM", device.registers_per_sm);
-  report.add("shared_per_sm", "Shared memory on an SM", device.shared_per_sm, bytes_text(device.shared_per_sm));
+  report.add("shared_per_sm", "Shared memory on an SM", device.shared_per_sm,
+             bytes_text(device.shared_per_sm));
   report.add("l2_bytes", "L2 cache", device.l2_bytes, bytes_text(device.l2_bytes));
   report.add("clock_hz", "Clock", device.clock_hz, with_prefix(device.clock_hz, "Hz"));
-  report.add("fp64_slowdown", "FP64 rate", device.fp64_slowdown, std::format("1/{} of FP32", device.fp64_slowdown));
-  report.add("watchdog", "Display watchdog", device.has_watchdog, device.has_watchdog ? "on" : "off");
+  report.add("fp64_slowdown", "FP64 rate", device.fp64_slowdown,
+             std::format("1/{} of FP32", device.fp64_slowdown));
+  report.add("watchdog", "Display watchdog", device.has_watchdog,
+             device.has_watchdog ? "on" : "off");
 }
 
 void add_measurements(Report& report, Device& device) {
   report.section("Measured");
   const Ceilings ceilings = measure_ceilings(device);
   report.add("fp32_flops", "FP32", ceilings.flops, with_prefix(ceilings.flops, "FLOP/s"));
-  report.add("bandwidth", "Copy, read plus written", ceilings.bandwidth, with_prefix(ceilings.bandwidth, "B/s"));
+  report.add("bandwidth", "Copy, read plus written", ceilings.bandwidth,
+             with_prefix(ceilings.bandwidth, "B/s"));
   if (device.info().is_gpu) {
     const TransferRates rates = measure_transfers(device);
-    report.add("host_to_device", "Pinned host to device", rates.to_device, with_prefix(rates.to_device, "B/s"));
-    report.add("device_to_host", "Device to pinned host", rates.to_host, with_prefix(rates.to_host, "B/s"));
+    report.add("host_to_device", "Pinned host to device", rates.to_device,
+               with_prefix(rates.to_device, "B/s"));
+    report.add("device_to_host", "Device to pinned host", rates.to_host,
+               with_prefix(rates.to_host, "B/s"));
   }
-  report.add("empty_launch_ms", "An empty launch", ceilings.empty_launch_ms, duration_text(ceilings.empty_launch_ms));
+  report.add("empty_launch_ms", "An empty launch", ceilings.empty_launch_ms,
+             duration_text(ceilings.empty_launch_ms));
   const std::optional<std::uint64_t> tick = measure_timer_tick_ns(device);
-  report.add("timer_tick_ns", "The trace timer's tick", tick.value_or(0), tick ? std::format("{} ns", *tick) : "it stands still");
+  report.add("timer_tick_ns", "The trace timer's tick", tick.value_or(0),
+             tick ? std::format("{} ns", *tick) : "it stands still");
 }
 
 /// The path that the window would take if there is a display, and otherwise that of `shot`.
-void add_display(Report& report, const Options& options, const Device& device, std::vector<std::string>& advice) {
+void add_display(Report& report, const Options& options, const Device& device,
+                 std::vector<std::string>& advice) {
   report.section("Display");
   std::optional<gl::Window> window;
   try {
@@ -71,10 +87,14 @@ void add_display(Report& report, const Options& options, const Device& device, s
     advice.push_back(std::string("For the window: ") + error.what());
   }
   try {
-    const Graphics graphics(options.device_request(), options.no_interop, window ? Graphics::Context::current : Graphics::Context::headless);
-    report.add("opengl", window ? "OpenGL, in a window" : "OpenGL, through EGL", gl::renderer_name());
-    report.add("display_path", "Path", gl::path_name(graphics.path()), std::string(gl::path_title(graphics.path())));
-    if (graphics.path() == gl::Path::copy && !options.no_interop) advice.push_back(graphics.shortfall());
+    const Graphics graphics(options.device_request(), options.no_interop,
+                            window ? Graphics::Context::current : Graphics::Context::headless);
+    report.add("opengl", window ? "OpenGL, in a window" : "OpenGL, through EGL",
+               gl::renderer_name());
+    report.add("display_path", "Path", gl::path_name(graphics.path()),
+               std::string(gl::path_title(graphics.path())));
+    if (graphics.path() == gl::Path::copy && !options.no_interop)
+      advice.push_back(graphics.shortfall());
   } catch (const std::runtime_error& error) {
     report.add("display_path", "Path", device.info().is_gpu ? "copy" : "cpu", "none");
     advice.push_back(std::string("For pictures: ") + error.what());
@@ -92,11 +112,15 @@ int doctor_command(const Options& options, const Streams& streams) {
   Report report;
   report.section("Devices");
   report.add("device", "In use", opened.device->info().name);
-  report.add("driver_cuda", "The driver's CUDA", survey.driver_version == 0 ? "none" : cuda_version_text(survey.driver_version));
-  report.add("runtime_cuda", "This build's CUDA", survey.runtime_version == 0 ? "none" : cuda_version_text(survey.runtime_version));
+  report.add("driver_cuda", "The driver's CUDA",
+             survey.driver_version == 0 ? "none" : cuda_version_text(survey.driver_version));
+  report.add("runtime_cuda", "This build's CUDA",
+             survey.runtime_version == 0 ? "none" : cuda_version_text(survey.runtime_version));
   report.json["gpus"] = names_of(survey.gpus, &DeviceInfo::name);
   for (const DeviceInfo& gpu : survey.gpus) {
-    report.table.push_back({std::format("  cuda:{}", gpu.index), std::format("{}, capability {}.{}, {}", gpu.name, gpu.major, gpu.minor, bytes_text(gpu.memory_bytes))});
+    report.table.push_back({std::format("  cuda:{}", gpu.index),
+                            std::format("{}, capability {}.{}, {}", gpu.name, gpu.major, gpu.minor,
+                                        bytes_text(gpu.memory_bytes))});
   }
   add_limits(report, opened.device->info());
   add_measurements(report, *opened.device);

@@ -1,5 +1,6 @@
-#include <format>
 #include <nlohmann/json.hpp>
+
+#include <format>
 #include <ostream>
 
 #include "app/commands/commands.hpp"
@@ -16,8 +17,13 @@ using Json = nlohmann::ordered_json;
 Json parameters_as_json(std::span<const Parameter> parameters) {
   Json list = Json::array();
   for (const Parameter& parameter : parameters) {
-    list.push_back({{"key", parameter.key}, {"help", parameter.help}, {"unit", parameter.unit}, {"default", value_text(parameter, parameter.initial)},
-                    {"valid", valid_values(parameter)}, {"choices", parameter.choices}, {"restarts", parameter.effect == Effect::restart}});
+    list.push_back({{"key", parameter.key},
+                    {"help", parameter.help},
+                    {"unit", parameter.unit},
+                    {"default", value_text(parameter, parameter.initial)},
+                    {"valid", valid_values(parameter)},
+                    {"choices", parameter.choices},
+                    {"restarts", parameter.effect == Effect::restart}});
   }
   return list;
 }
@@ -25,22 +31,34 @@ Json parameters_as_json(std::span<const Parameter> parameters) {
 Json as_json() {
   Json sims = Json::array();
   for (const SimulationType& sim : catalogue()) {
-    Json entry{{"name", sim.name}, {"summary", sim.summary}, {"kernels", Json::array()}, {"mistakes", Json::array()}, {"params", parameters_as_json(sim.parameters)}};
+    Json entry{{"name", sim.name},
+               {"summary", sim.summary},
+               {"kernels", Json::array()},
+               {"mistakes", Json::array()},
+               {"params", parameters_as_json(sim.parameters)}};
     for (const KernelRow& row : sim.kernels) {
       entry[row.mistake ? "mistakes" : "kernels"].push_back(
-          {{"name", row.name}, {"idea", row.idea}, {"default_block", shape_text(row.default_block, "x")}, {"whole_warps", row.accepts.whole_warps},
-           {"min_threads", row.accepts.min_threads}, {"runs_on_cpu", true}});
+          {{"name", row.name},
+           {"idea", row.idea},
+           {"default_block", shape_text(row.default_block, "x")},
+           {"whole_warps", row.accepts.whole_warps},
+           {"min_threads", row.accepts.min_threads},
+           {"runs_on_cpu", true}});
     }
     if (!sim.list.name.empty()) entry[sim.list.name] = parameters_as_json(sim.list.fields);
     sims.push_back(entry);
   }
-  return {{"sims", sims}, {"scenes", names_of(built_in_scenes(), &BuiltInScene::name)}, {"lessons", names_of(built_in_lessons(), &Lesson::name)}};
+  return {{"sims", sims},
+          {"scenes", names_of(built_in_scenes(), &BuiltInScene::name)},
+          {"lessons", names_of(built_in_lessons(), &Lesson::name)}};
 }
 
 Table parameter_rows(std::span<const Parameter> parameters) {
   Table rows;
   for (const Parameter& parameter : parameters) {
-    rows.push_back({"   ", std::format("{} = {}", parameter.key, value_text(parameter, parameter.initial)), std::format("{} ({})", parameter.help, valid_values(parameter))});
+    rows.push_back({"   ",
+                    std::format("{} = {}", parameter.key, value_text(parameter, parameter.initial)),
+                    std::format("{} ({})", parameter.help, valid_values(parameter))});
   }
   return rows;
 }
@@ -54,15 +72,23 @@ int list_command(const Options& options, const Streams& streams) {
   }
   for (const SimulationType& sim : catalogue()) {
     Table kernels;
-    for (const KernelRow& row : sim.kernels) kernels.push_back({"   ", std::string(row.name), std::format("{}{}", row.mistake ? "A deliberate mistake. " : "", row.idea)});
-    streams.out << std::format("{}: {}\n  --kernel\n{}  --set\n{}", sim.name, sim.summary, aligned_text(kernels), aligned_text(parameter_rows(sim.parameters)));
-    if (!sim.list.name.empty()) streams.out << std::format("  [[{}]], in a scene file\n{}", sim.list.name, aligned_text(parameter_rows(sim.list.fields)));
+    for (const KernelRow& row : sim.kernels)
+      kernels.push_back(
+          {"   ", std::string(row.name),
+           std::format("{}{}", row.mistake ? "A deliberate mistake. " : "", row.idea)});
+    streams.out << std::format("{}: {}\n  --kernel\n{}  --set\n{}", sim.name, sim.summary,
+                               aligned_text(kernels), aligned_text(parameter_rows(sim.parameters)));
+    if (!sim.list.name.empty())
+      streams.out << std::format("  [[{}]], in a scene file\n{}", sim.list.name,
+                                 aligned_text(parameter_rows(sim.list.fields)));
     streams.out << '\n';
   }
   Table scenes;
-  for (const auto& [name, scene] : built_in_scenes()) scenes.push_back({"", name, std::string(scene.sim->name), scene.title});
+  for (const auto& [name, scene] : built_in_scenes())
+    scenes.push_back({"", name, std::string(scene.sim->name), scene.title});
   Table lessons;
-  for (const Lesson& lesson : built_in_lessons()) lessons.push_back({"", std::to_string(lessons.size() + 1), lesson.name, lesson.title});
+  for (const Lesson& lesson : built_in_lessons())
+    lessons.push_back({"", std::to_string(lessons.size() + 1), lesson.name, lesson.title});
   streams.out << "Scenes\n" << aligned_text(scenes) << "\nLessons\n" << aligned_text(lessons);
   return 0;
 }

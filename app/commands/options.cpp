@@ -26,7 +26,8 @@ Scene Options::scene(std::initializer_list<std::string_view> except) const {
   const std::string& input = inputs.front();
   if (extension_of(input) != recording_extension) return overridden(load_scene(input), except);
   const std::string text = load_recording(input).scene;
-  if (text.empty()) throw InputError(input + " records lessons; use it with `warplight teach LESSON --recording`");
+  if (text.empty())
+    throw InputError(input + " records lessons; use it with `warplight teach LESSON --recording`");
   return overridden(parse_scene(text, input), except);
 }
 
@@ -36,9 +37,12 @@ Scene Options::overridden(Scene base, std::initializer_list<std::string_view> ex
   for (const std::string& setting : sets) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) {
-      throw InputError(std::format("--set {} is not KEY=VALUE. The keys are: {}", in_quotes(setting), joined(names_of(base.sim->parameters, &Parameter::key))));
+      throw InputError(std::format("--set {} is not KEY=VALUE. The keys are: {}",
+                                   in_quotes(setting),
+                                   joined(names_of(base.sim->parameters, &Parameter::key))));
     }
-    base.set_from_text(trimmed(std::string_view(setting).substr(0, equals)), setting.substr(equals + 1));
+    base.set_from_text(trimmed(std::string_view(setting).substr(0, equals)),
+                       setting.substr(equals + 1));
   }
   for (const auto& [name, value] : scene_keys) {
     if (!value || std::ranges::count(except, name) > 0) continue;
@@ -55,13 +59,16 @@ Scene Options::overridden(Scene base, std::initializer_list<std::string_view> ex
 
 std::unique_ptr<Device> open_for_command(const Options& options, const Streams& streams) {
   OpenedDevice opened = open_device(options.device_request());
-  if (!opened.fallback_reason.empty()) streams.err << "Running on the CPU: " << opened.fallback_reason << '\n';
+  if (!opened.fallback_reason.empty())
+    streams.err << "Running on the CPU: " << opened.fallback_reason << '\n';
   return std::move(opened.device);
 }
 
-std::string require_extension(const std::string& path, std::initializer_list<std::string_view> extensions) {
+std::string require_extension(const std::string& path,
+                              std::initializer_list<std::string_view> extensions) {
   std::string extension = extension_of(path);
-  if (std::ranges::count(extensions, extension) == 0) throw InputError(std::format("{} must end in {}", path, joined(extensions, " or ")));
+  if (std::ranges::count(extensions, extension) == 0)
+    throw InputError(std::format("{} must end in {}", path, joined(extensions, " or ")));
   return extension;
 }
 

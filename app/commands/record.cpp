@@ -12,7 +12,9 @@ namespace {
 
 class Recorder {
  public:
-  explicit Recorder(Graphics& graphics) : graphics_(&graphics), recording_{graphics.device().info(), measure_ceilings(graphics.device())} {}
+  explicit Recorder(Graphics& graphics)
+      : graphics_(&graphics),
+        recording_{graphics.device().info(), measure_ceilings(graphics.device())} {}
 
   void add_scene(const Scene& scene) {
     const Runner runner(graphics_->device(), Purpose::timing, scene);
@@ -20,13 +22,17 @@ class Recorder {
     const Scene frozen = frozen_scene(runner);
     recording_.scene = scene_text(frozen);
     add_launch(frozen, true);
-    for (const StudyKind kind : {StudyKind::blocks, StudyKind::grids, StudyKind::ladder}) add_study(kind, frozen);
+    for (const StudyKind kind : {StudyKind::blocks, StudyKind::grids, StudyKind::ladder})
+      add_study(kind, frozen);
   }
 
   void add_lesson(const Lesson& lesson) {
     for (const LessonStep& step : lesson.steps) {
-      if (step.tool == Tool::sweep || step.tool == Tool::ladder) add_study(step.tool == Tool::sweep ? StudyKind::blocks : StudyKind::ladder, step.revealed);
-      for (const Scene& scene : {step.scene, step.revealed}) add_launch(scene, step.inspect || step.tool == Tool::replay || scene.overlay != Overlay::none);
+      if (step.tool == Tool::sweep || step.tool == Tool::ladder)
+        add_study(step.tool == Tool::sweep ? StudyKind::blocks : StudyKind::ladder, step.revealed);
+      for (const Scene& scene : {step.scene, step.revealed})
+        add_launch(scene,
+                   step.inspect || step.tool == Tool::replay || scene.overlay != Overlay::none);
       Experiment experiment(*graphics_, step, {});
       finish(experiment);
       add_results(experiment.findings().variants);
@@ -74,7 +80,8 @@ void record_measurements(const Options& options, const Streams& streams) {
       lessons.push_back(load_lesson(input));
     }
   }
-  const std::optional<Scene> scene = lessons.empty() ? std::optional(options.scene()) : std::nullopt;
+  const std::optional<Scene> scene =
+      lessons.empty() ? std::optional(options.scene()) : std::nullopt;
   OutputFile output(options.output);
   Graphics graphics(options.device_request(), options.no_interop, Graphics::Context::headless);
   Recorder recorder(graphics);
@@ -92,7 +99,9 @@ void record_video(const Options& options, const Streams& streams) {
   Clip clip{options.output};
   clip.frames = options.key("frames") ? options.scene().frames.value_or(0) : clip.frames;
   if (clip.frames == 0) throw InputError("--frames: a video needs at least 1");
-  clip.frames_per_second = options.fps > 0 ? options.fps : extension_of(clip.path) == ".gif" ? 25 : 60;
+  clip.frames_per_second = options.fps > 0                     ? options.fps
+                           : extension_of(clip.path) == ".gif" ? 25
+                                                               : 60;
   clip.replay = options.replay;
   Graphics graphics(options.device_request(), options.no_interop, Graphics::Context::headless);
   if (!graphics.shortfall().empty()) streams.err << graphics.shortfall() << '\n';
@@ -103,7 +112,8 @@ void record_video(const Options& options, const Streams& streams) {
 }  // namespace
 
 int record_command(const Options& options, const Streams& streams) {
-  (extension_of(options.output) == recording_extension ? record_measurements : record_video)(options, streams);
+  (extension_of(options.output) == recording_extension ? record_measurements : record_video)(
+      options, streams);
   streams.out << options.output << '\n';
   return 0;
 }

@@ -19,31 +19,42 @@ struct Shot {
 };
 
 Shot shot_of(const gl::Image& image, const Runner& runner, const Options& options) {
-  return {encode_png(image, scene_text(runner.snapshot())), options.data.empty() ? Array{} : runner.simulation().data(runner.settings())};
+  return {encode_png(image, scene_text(runner.snapshot())),
+          options.data.empty() ? Array{} : runner.simulation().data(runner.settings())};
 }
 
 Shot picture_shot(Graphics& graphics, const Scene& scene, const Options& options) {
   Still still(graphics, Purpose::exact, scene);
   finish(still);
   const Stage& stage = still.stage();
-  if (!options.caption && scene.overlay == Overlay::none) return shot_of(stage.image(), stage.runner(), options);
-  const std::optional<Spread> time = options.caption ? std::optional(time_for_caption(stage.runner(), false)) : std::nullopt;
+  if (!options.caption && scene.overlay == Overlay::none)
+    return shot_of(stage.image(), stage.runner(), options);
+  const std::optional<Spread> time =
+      options.caption ? std::optional(time_for_caption(stage.runner(), false)) : std::nullopt;
   return shot_of(compose_slide(stage, options.theme(), time), stage.runner(), options);
 }
 
 /// The window or one of its charts, after enough frames for the timings to fill.
 Shot window_shot(Graphics& graphics, Scene scene, const Options& options) {
-  const auto index_in = [](const auto& names, const std::string& name) { return std::ranges::find(names, name) - names.begin(); };
-  const auto subject = options.ui ? Subject::window : static_cast<Subject>(index_in(subject_names, options.chart));
-  const std::string tool = options.ui ? options.tool : subject == Subject::timeline ? "replay" : subject == Subject::timings ? "none" : options.chart;
+  const auto index_in = [](const auto& names, const std::string& name) {
+    return std::ranges::find(names, name) - names.begin();
+  };
+  const auto subject =
+      options.ui ? Subject::window : static_cast<Subject>(index_in(subject_names, options.chart));
+  const std::string tool = options.ui                     ? options.tool
+                           : subject == Subject::timeline ? "replay"
+                           : subject == Subject::timings  ? "none"
+                                                          : options.chart;
   const Extent size = options.size().value_or(default_picture_size);
   if (!options.ui && !scene.size) scene.size = size;
-  const std::uint32_t frames = std::exchange(scene.frames, std::nullopt).value_or(graphics.device().info().is_gpu ? 240 : 30);
+  const std::uint32_t frames = std::exchange(scene.frames, std::nullopt)
+                                   .value_or(graphics.device().info().is_gpu ? 240 : 30);
 
   const View view{.theme = options.theme(), .tool = static_cast<Tool>(index_in(tool_names, tool))};
   OffscreenWindow window(graphics, scene, view, size, options.scale);
   Session& session = window.session();
-  if (!options.inputs.empty() && extension_of(options.inputs.front()) == recording_extension) session.add_recording(load_recording(options.inputs.front()));
+  if (!options.inputs.empty() && extension_of(options.inputs.front()) == recording_extension)
+    session.add_recording(load_recording(options.inputs.front()));
   if (!options.ui) session.runner().require_launchable();
   session.show_tool(view.tool);
   window.settle(std::max(frames, view.tool == Tool::replay ? 8U : 0U));
@@ -59,7 +70,8 @@ Shot window_shot(Graphics& graphics, Scene scene, const Options& options) {
 
 int shot_command(const Options& options, const Streams& streams) {
   const Scene scene = options.ui ? options.scene({"size"}) : options.scene();
-  options.chart.empty() ? require_extension(options.output, {".png"}) : require_extension(options.output, {".png", ".csv"});
+  options.chart.empty() ? require_extension(options.output, {".png"})
+                        : require_extension(options.output, {".png", ".csv"});
   OutputFile output(options.output);
   std::optional<OutputFile> data;
   if (!options.data.empty()) {
@@ -68,7 +80,8 @@ int shot_command(const Options& options, const Streams& streams) {
   }
   Graphics graphics(options.device_request(), options.no_interop, Graphics::Context::headless);
   if (!graphics.shortfall().empty()) streams.err << graphics.shortfall() << '\n';
-  const Shot shot = options.ui || !options.chart.empty() ? window_shot(graphics, scene, options) : picture_shot(graphics, scene, options);
+  const Shot shot = options.ui || !options.chart.empty() ? window_shot(graphics, scene, options)
+                                                         : picture_shot(graphics, scene, options);
   if (data) data->write(encode_npy(shot.data));
   output.write(shot.bytes);
   streams.out << options.output << '\n';

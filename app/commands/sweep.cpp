@@ -22,11 +22,16 @@ int sweep_command(const Options& options, const Streams& streams) {
   const Runner runner(*device, Purpose::timing, scene);
   Study study(options.over == "grids" ? StudyKind::grids : StudyKind::blocks, runner, false);
   finish(study);
-  const auto timed = static_cast<std::uint64_t>(std::ranges::count_if(study.trials(), &Result::timed, &Trial::result));
-  streams.err << std::format("Timed {} in {}.\n", counted(timed, "configuration"), duration_text(stopwatch.milliseconds()));
-  output.write(as_chart ? encode_png(compose_study(study, {.theme = options.theme()}).image, scene_text(frozen_scene(runner))) : encode_csv(study.table()));
+  const auto timed = static_cast<std::uint64_t>(
+      std::ranges::count_if(study.trials(), &Result::timed, &Trial::result));
+  streams.err << std::format("Timed {} in {}.\n", counted(timed, "configuration"),
+                             duration_text(stopwatch.milliseconds()));
+  output.write(as_chart ? encode_png(compose_study(study, {.theme = options.theme()}).image,
+                                     scene_text(frozen_scene(runner)))
+                        : encode_csv(study.table()));
   if (const Trial* const fastest = fastest_of(study.trials())) {
-    streams.out << std::format("Fastest: {}, {}\n", fastest->label, duration_text(fastest->result.time.median));
+    streams.out << std::format("Fastest: {}, {}\n", fastest->label,
+                               duration_text(fastest->result.time.median));
   }
   streams.out << options.output << '\n';
   return 0;

@@ -14,9 +14,11 @@ namespace {
 bool print_answer(const LessonPlayer& player, std::ostream& out) {
   const LessonStep& step = player.step();
   const Findings findings = player.experiment()->findings();
-  out << std::format("{}. {}\n   {}\n   → {}\n   {}\n", player.position() / 2 + 1, step.title, step.question, fill_in(step.answer, findings), explanation(step, findings));
+  out << std::format("{}. {}\n   {}\n   → {}\n   {}\n", player.position() / 2 + 1, step.title,
+                     step.question, fill_in(step.answer, findings), explanation(step, findings));
   for (const std::string& claim : step.expect) {
-    if (!holds(claim, findings)) out << std::format("   NOT AS EXPECTED on {}: {}\n", findings.device.name, claim);
+    if (!holds(claim, findings))
+      out << std::format("   NOT AS EXPECTED on {}: {}\n", findings.device.name, claim);
   }
   return as_expected(step, findings);
 }
@@ -27,17 +29,22 @@ int step_through(const Lesson& lesson, const Options& options, const Streams& st
   if (!options.slides.empty()) folder.emplace(options.slides, OutputFile::Kind::folder);
   Graphics graphics(options.device_request(), options.no_interop, Graphics::Context::headless);
   const Extent size = options.size().value_or(folder ? default_picture_size : Extent{960, 540});
-  OffscreenWindow window(graphics, lesson.steps.front().scene, {.theme = options.theme(), .scale = options.scale}, size);
+  OffscreenWindow window(graphics, lesson.steps.front().scene,
+                         {.theme = options.theme(), .scale = options.scale}, size);
   Session& session = window.session();
   if (!options.recording.empty()) session.add_recording(load_recording(options.recording));
   session.teach(lesson);
-  const LessonPlayer& player = session.lesson.value();  // NOLINT(bugprone-unchecked-optional-access)
+  const LessonPlayer& player =
+      session.lesson.value();  // NOLINT(bugprone-unchecked-optional-access)
 
   bool all_as_expected = true;
   for (std::size_t click = 0; click < player.positions(); ++click, session.move_in_lesson(1)) {
     window.settle(!folder ? 0 : graphics.device().info().is_gpu ? 120 : 16);
-    if (folder) OutputFile(folder->temporary() / std::format("slide-{:03}.png", click + 1)).write(encode_png(window.image(), scene_text(session.runner().snapshot())));
-    if (options.check && player.revealed()) all_as_expected = print_answer(player, streams.out) && all_as_expected;
+    if (folder)
+      OutputFile(folder->temporary() / std::format("slide-{:03}.png", click + 1))
+          .write(encode_png(window.image(), scene_text(session.runner().snapshot())));
+    if (options.check && player.revealed())
+      all_as_expected = print_answer(player, streams.out) && all_as_expected;
   }
   if (folder) {
     folder->commit();
@@ -54,7 +61,8 @@ int teach_command(const Options& options, const Streams& streams) {
     streams.out << built_in_lesson_text(lesson);
     return 0;
   }
-  return options.check || !options.slides.empty() ? step_through(lesson, options, streams) : window_command(options, streams, true);
+  return options.check || !options.slides.empty() ? step_through(lesson, options, streams)
+                                                  : window_command(options, streams, true);
 }
 
 }  // namespace warplight

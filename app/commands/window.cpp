@@ -20,17 +20,26 @@ Display display_of(const gl::Window& window, const Options& options) {
   int width = 1;
   glfwGetWindowSize(window.handle(), &width, nullptr);
   const glm::uvec2 pixels = window.framebuffer_size();
-  return {pixels, window.interface_scale() * options.scale, pixels.x > 0 && width > 0 ? static_cast<float>(pixels.x) / static_cast<float>(width) : 1};
+  return {pixels, window.interface_scale() * options.scale,
+          pixels.x > 0 && width > 0 ? static_cast<float>(pixels.x) / static_cast<float>(width) : 1};
 }
 
 std::string title_of(const Session& session) {
   const LaunchSetup& setup = session.runner().setup();
-  const std::string place = session.lesson ? std::format(" – step {}{}", session.lesson->position() / 2 + 1, session.lesson->revealed() ? ", answer" : "") : "";
-  return std::format("Warplight – {}{} – {}{}", session.scene().sim->title, place, setup.line(), setup.refusal ? " – not launched" : session.paused ? " – paused" : "");
+  const std::string place = session.lesson
+                                ? std::format(" – step {}{}", session.lesson->position() / 2 + 1,
+                                              session.lesson->revealed() ? ", answer" : "")
+                                : "";
+  return std::format("Warplight – {}{} – {}{}", session.scene().sim->title, place, setup.line(),
+                     setup.refusal    ? " – not launched"
+                     : session.paused ? " – paused"
+                                      : "");
 }
 
-void greet(Session& session, const Options& options, const SavedState& last, const std::optional<Lesson>& lesson) {
-  if (!options.recording.empty()) session.later([&] { session.add_recording(load_recording(options.recording)); });
+void greet(Session& session, const Options& options, const SavedState& last,
+           const std::optional<Lesson>& lesson) {
+  if (!options.recording.empty())
+    session.later([&] { session.add_recording(load_recording(options.recording)); });
   if (options.faults > 0) {
     restore(session, last);
     session.notices.add_error(recovery_notice(options.faults, options.fault));
@@ -40,25 +49,33 @@ void greet(Session& session, const Options& options, const SavedState& last, con
   if (!options.inputs.empty() && extension_of(options.inputs.front()) == recording_extension) {
     session.later([&] { session.add_recording(load_recording(options.inputs.front())); });
   }
-  if (!options.inputs.empty() && extension_of(options.inputs.front()) == ".png") session.pause_when_caught_up();
+  if (!options.inputs.empty() && extension_of(options.inputs.front()) == ".png")
+    session.pause_when_caught_up();
   if (!session.graphics().shortfall().empty()) session.notices.add(session.graphics().shortfall());
   if (last.scene) {
-    session.notices.show({"Warplight did not end normally last time.", false, "Pick up where it was", [&session, last] { restore(session, last); }});
+    session.notices.show({"Warplight did not end normally last time.", false,
+                          "Pick up where it was", [&session, last] { restore(session, last); }});
   }
 }
 
-void run_until_closed(gl::Window& window, ui::Interface& interface, Session& session, Autosave& autosave, const Options& options) {
+void run_until_closed(gl::Window& window, ui::Interface& interface, Session& session,
+                      Autosave& autosave, const Options& options) {
   Stopwatch since_frame;
-  for (std::uint64_t frame = 0; glfwWindowShouldClose(window.handle()) == GLFW_FALSE && !session.quit && !platform::interrupted(); ++frame) {
+  for (std::uint64_t frame = 0; glfwWindowShouldClose(window.handle()) == GLFW_FALSE &&
+                                !session.quit && !platform::interrupted();
+       ++frame) {
     glfwPollEvents();
-    window.set_full_screen(session.view.full_screen ? std::optional(session.view.monitor) : std::nullopt);
-    for (const std::filesystem::path& file : window.take_dropped_files()) session.later([&session, file] { session.open_named(file.string()); });
+    window.set_full_screen(session.view.full_screen ? std::optional(session.view.monitor)
+                                                    : std::nullopt);
+    for (const std::filesystem::path& file : window.take_dropped_files())
+      session.later([&session, file] { session.open_named(file.string()); });
     const Display display = display_of(window, options);
     if (display.pixels.x == 0 || display.pixels.y == 0) {
       glfwWaitEventsTimeout(0.1);
       continue;
     }
-    if (frame == 30 && options.faults < options.inject_faults) inject_fault(session.graphics().device());
+    if (frame == 30 && options.faults < options.inject_faults)
+      inject_fault(session.graphics().device());
     run_frame(session, interface, display, std::exchange(since_frame, {}).seconds());
     window.set_title(title_of(session));
     glfwSwapBuffers(window.handle());
@@ -70,7 +87,8 @@ void run_until_closed(gl::Window& window, ui::Interface& interface, Session& ses
 
 int window_command(const Options& options, const Streams& streams, bool teaching) {
   teaching = teaching || (!options.inputs.empty() && names_a_lesson(options.inputs.front()));
-  const std::optional<Lesson> lesson = teaching ? std::optional(load_lesson(options.inputs.front())) : std::nullopt;
+  const std::optional<Lesson> lesson =
+      teaching ? std::optional(load_lesson(options.inputs.front())) : std::nullopt;
   const Scene scene = lesson ? lesson->steps.front().scene : options.scene({"size"});
   const DeviceRequest request = options.device_request();
   const std::optional<Extent> size = options.size();
@@ -81,7 +99,8 @@ int window_command(const Options& options, const Streams& streams, bool teaching
                   .monitor = options.monitor.value_or(last.view.monitor)};
 
   gl::Window window(size ? std::optional(glm::uvec2(size->width, size->height)) : std::nullopt);
-  if (const std::vector<std::string> monitors = gl::Window::monitor_names(); options.monitor >= monitors.size()) {
+  if (const std::vector<std::string> monitors = gl::Window::monitor_names();
+      options.monitor >= monitors.size()) {
     throw InputError(std::format("--monitor: there are {} here, numbered from 0", monitors.size()));
   }
   Graphics graphics(request, options.no_interop, Graphics::Context::current);
@@ -89,7 +108,8 @@ int window_command(const Options& options, const Streams& streams, bool teaching
   Autosave autosave(platform::state_folder());
   std::optional<Session> session;
   try {
-    session.emplace(graphics, scene, view, picture_area(display_of(window, options), view), lesson ? Session::Adapt::no : Session::Adapt::to_device);
+    session.emplace(graphics, scene, view, picture_area(display_of(window, options), view),
+                    lesson ? Session::Adapt::no : Session::Adapt::to_device);
     greet(*session, options, last, lesson);
     run_until_closed(window, interface, *session, autosave, options);
     SavedState state = state_of(*session);
@@ -102,7 +122,9 @@ int window_command(const Options& options, const Streams& streams, bool teaching
     int width = 0;
     int height = 0;
     glfwGetWindowSize(window.handle(), &width, &height);
-    platform::restart_program(restart_arguments(options, error.what(), {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)}));
+    platform::restart_program(
+        restart_arguments(options, error.what(),
+                          {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)}));
     throw;
   }
   return 0;

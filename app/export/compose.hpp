@@ -11,7 +11,8 @@ namespace warplight {
 gl::Image compose_slide(const Stage& stage, Theme theme, const std::optional<Spread>& time);
 
 /// The window, with `picture` in it; that should have the size of picture_size_in_window().
-gl::Image compose_window(Session& session, const ExportSettings& settings, const gl::Surface& picture);
+gl::Image compose_window(Session& session, const ExportSettings& settings,
+                         const gl::Surface& picture);
 Extent picture_size_in_window(const View& view, Extent window);
 
 struct Chart {

@@ -5,8 +5,18 @@
 
 namespace warplight {
 
-enum class Subject : std::uint8_t { picture, slide, window, timings, sweep, ladder, occupancy, timeline };
-inline constexpr std::array<std::string_view, 8> subject_names{"picture", "slide", "window", "timings", "sweep", "ladder", "occupancy", "timeline"};
+enum class Subject : std::uint8_t {
+  picture,
+  slide,
+  window,
+  timings,
+  sweep,
+  ladder,
+  occupancy,
+  timeline
+};
+inline constexpr std::array<std::string_view, 8> subject_names{
+    "picture", "slide", "window", "timings", "sweep", "ladder", "occupancy", "timeline"};
 inline constexpr std::size_t first_chart = 3;
 
 struct ExportSettings {

@@ -7,12 +7,15 @@ namespace warplight {
 Still::Still(Graphics& graphics, Purpose purpose, const Scene& scene, bool trace)
     : stage_(graphics, purpose, scene),
       trace_(trace || scene.overlay != Overlay::none),
-      frames_(scene.frames.value_or(stage_.runner().simulation().frames_for_still(stage_.runner().settings()))) {
+      frames_(scene.frames.value_or(
+          stage_.runner().simulation().frames_for_still(stage_.runner().settings()))) {
   const Runner& runner = stage_.runner();
   runner.require_launchable();
   if (!trace_) return;
-  if (const std::string obstacle = runner.tracer().obstacle(runner.setup()); !obstacle.empty()) throw InputError(obstacle);
-  if (frames_ == 0 && scene.sim->evolves) throw InputError("with 0 frames there is no launch to trace");
+  if (const std::string obstacle = runner.tracer().obstacle(runner.setup()); !obstacle.empty())
+    throw InputError(obstacle);
+  if (frames_ == 0 && scene.sim->evolves)
+    throw InputError("with 0 frames there is no launch to trace");
 }
 
 bool Still::advance() {

@@ -13,7 +13,9 @@ class Still final : public Job {
   Still(Graphics& graphics, Purpose purpose, const Scene& scene, bool trace = false);
 
   bool advance() override;
-  [[nodiscard]] double progress() const override { return frames_ == 0 ? 1 : 1.0 * done_ / frames_; }
+  [[nodiscard]] double progress() const override {
+    return frames_ == 0 ? 1 : 1.0 * done_ / frames_;
+  }
   [[nodiscard]] std::string title() const override { return "Rendering"; }
   [[nodiscard]] Stage& stage() { return stage_; }
 

@@ -27,7 +27,9 @@ class Video final : public Job {
 
   bool advance() override;
   [[nodiscard]] double progress() const override { return 1.0 * written_ / clip_.frames; }
-  [[nodiscard]] std::string title() const override { return "Recording " + clip_.path.filename().string(); }
+  [[nodiscard]] std::string title() const override {
+    return "Recording " + clip_.path.filename().string();
+  }
   [[nodiscard]] std::string outcome() const override { return "Saved " + clip_.path.string(); }
 
  private:

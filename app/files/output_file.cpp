@@ -29,16 +29,19 @@ OutputFile::OutputFile(const fs::path& path, Kind kind) {
   path_ = fs::weakly_canonical(fs::absolute(path, error), error);
   if (!path_.has_filename()) path_ = path_.parent_path();
   if (error || !fs::is_directory(path_.parent_path(), error)) {
-    throw InputError(cannot_write(path, std::format("there is no folder {}", path.parent_path().string())));
+    throw InputError(
+        cannot_write(path, std::format("there is no folder {}", path.parent_path().string())));
   }
   if (fs::exists(path_, error)) {
-    if (kind == Kind::file && !fs::is_regular_file(path_)) throw InputError(cannot_write(path, "it is not a plain file"));
+    if (kind == Kind::file && !fs::is_regular_file(path_))
+      throw InputError(cannot_write(path, "it is not a plain file"));
     if (kind == Kind::folder && !(fs::is_directory(path_) && fs::is_empty(path_))) {
       throw InputError(cannot_write(path, "it exists and is not an empty folder"));
     }
   }
   temporary_ = path_.parent_path() / std::format(".warplight-{:08x}.part", std::random_device()());
-  const bool made = kind == Kind::folder ? fs::create_directory(temporary_, error) : std::ofstream(temporary_).good();
+  const bool made = kind == Kind::folder ? fs::create_directory(temporary_, error)
+                                         : std::ofstream(temporary_).good();
   if (!made) throw std::runtime_error(cannot_write(path, last_error()));
 }
 
@@ -77,10 +80,12 @@ std::string read_file(const fs::path& path, std::size_t most_bytes) {
   const std::uintmax_t size = fs::file_size(path, error);
   if (error) throw InputError(std::format("cannot read {}: {}", path.string(), error.message()));
   if (size > most_bytes) {
-    throw InputError(std::format("{} is {}; the limit is {}", path.string(), bytes_text(size), bytes_text(most_bytes)));
+    throw InputError(std::format("{} is {}; the limit is {}", path.string(), bytes_text(size),
+                                 bytes_text(most_bytes)));
   }
   std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+  if (!std::ifstream(path, std::ios::binary)
+           .read(bytes.data(), static_cast<std::streamsize>(size))) {
     throw InputError(std::format("cannot read {}: {}", path.string(), last_error()));
   }
   return bytes;

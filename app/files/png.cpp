@@ -1,8 +1,8 @@
 #include "app/files/png.hpp"
 
+#include <boost/scope/scope_exit.hpp>
 #include <png.h>
 
-#include <boost/scope/scope_exit.hpp>
 #include <cstring>
 #include <span>
 
@@ -28,7 +28,8 @@ std::string encode_png(const gl::Image& image, std::string_view scene_text) {
   const boost::scope::scope_exit release([&] { png_destroy_write_struct(&png, &info); });
   std::string bytes;
   const auto append = [](png_structp from, png_bytep data, std::size_t length) {
-    static_cast<std::string*>(png_get_io_ptr(from))->append(reinterpret_cast<const char*>(data), length);
+    static_cast<std::string*>(png_get_io_ptr(from))
+        ->append(reinterpret_cast<const char*>(data), length);
   };
   png_set_write_fn(png, &bytes, append, [](png_structp) {});
   png_set_IHDR(png, info, image.size.x, image.size.y, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
@@ -40,12 +41,14 @@ std::string encode_png(const gl::Image& image, std::string_view scene_text) {
 
   std::string keyword = scene_keyword;
   std::string text(scene_text);
-  const png_text chunk{.compression = text.size() > 4096 ? PNG_ITXT_COMPRESSION_zTXt : PNG_ITXT_COMPRESSION_NONE,
-                       .key = keyword.data(),
-                       .text = text.data()};
+  const png_text chunk{
+      .compression = text.size() > 4096 ? PNG_ITXT_COMPRESSION_zTXt : PNG_ITXT_COMPRESSION_NONE,
+      .key = keyword.data(),
+      .text = text.data()};
   png_set_text(png, info, &chunk, text.empty() ? 0 : 1);
   png_write_info(png, info);
-  for (std::size_t y = 0; y < image.size.y; ++y) png_write_row(png, &image.rgb[y * image.size.x * 3]);
+  for (std::size_t y = 0; y < image.size.y; ++y)
+    png_write_row(png, &image.rgb[y * image.size.x * 3]);
   png_write_end(png, nullptr);
   return bytes;
 }

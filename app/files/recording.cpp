@@ -1,11 +1,11 @@
 #include "app/files/recording.hpp"
 
+#include <boost/hash2/fnv1a.hpp>
+#include <nlohmann/json.hpp>
 #include <zlib.h>
 
-#include <boost/hash2/fnv1a.hpp>
 #include <format>
 #include <sstream>
-#include <nlohmann/json.hpp>
 
 #include "app/files/output_file.hpp"
 #include "app/files/scene_file.hpp"
@@ -20,8 +20,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchConfig, grid, block, shared_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelAttributes, registers, static_shared_bytes, max_threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spread, median, lower, upper, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ceilings, flops, bandwidth, empty_launch_ms)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, refusal, time, units, flops, bytes, waste, items, config, attributes, blocks_per_sm, suggested_threads)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, name, is_gpu, major, minor, sm_count, threads_per_sm, blocks_per_sm, shared_per_sm, shared_reserved_per_block)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, refusal, time, units, flops, bytes, waste, items, config,
+                                   attributes, blocks_per_sm, suggested_threads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, name, is_gpu, major, minor, sm_count, threads_per_sm,
+                                   blocks_per_sm, shared_per_sm, shared_reserved_per_block)
 
 namespace {
 
@@ -50,10 +52,16 @@ json trace_to_json(const Trace& trace) {
   }
   json::binary_t waste;
   for (const float share : trace.warp_waste) {
-    waste.push_back(share < 0 ? no_work : static_cast<std::uint8_t>(std::lround(share * waste_steps)));
+    waste.push_back(share < 0 ? no_work
+                              : static_cast<std::uint8_t>(std::lround(share * waste_steps)));
   }
-  return {{"config", trace.config}, {"tick_ns", trace.tick_ns.value_or(0)}, {"on_cpu", trace.on_cpu},
-          {"start_ns", starts}, {"duration_ns", durations}, {"sm", sms}, {"waste", waste}};
+  return {{"config", trace.config},
+          {"tick_ns", trace.tick_ns.value_or(0)},
+          {"on_cpu", trace.on_cpu},
+          {"start_ns", starts},
+          {"duration_ns", durations},
+          {"sm", sms},
+          {"waste", waste}};
 }
 
 Trace trace_from_json(const json& from) {
@@ -64,26 +72,30 @@ Trace trace_from_json(const json& from) {
   const std::vector<std::uint32_t> sms = from.at("sm");
   const json::binary_t& waste = from.at("waste").get_binary();
   const std::uint64_t blocks = trace.config.grid.count();
-  require(launchable(trace.config) && starts.size() == blocks && durations.size() == blocks && sms.size() == blocks &&
-              waste.size() == blocks * trace.config.warps_per_block(),
+  require(launchable(trace.config) && starts.size() == blocks && durations.size() == blocks &&
+              sms.size() == blocks && waste.size() == blocks * trace.config.warps_per_block(),
           "a trace does not fit its launch");
   for (std::size_t i = 0; i < blocks; ++i) {
-    require(durations[i] <= UINT32_MAX - starts[i] && sms[i] < 4096, "a block's time or SM is out of range");
+    require(durations[i] <= UINT32_MAX - starts[i] && sms[i] < 4096,
+            "a block's time or SM is out of range");
     trace.blocks.push_back({starts[i], starts[i] + durations[i], sms[i]});
   }
-  for (const std::uint8_t byte : waste) trace.warp_waste.push_back(byte == no_work ? -1 : static_cast<float>(byte) / waste_steps);
+  for (const std::uint8_t byte : waste)
+    trace.warp_waste.push_back(byte == no_work ? -1 : static_cast<float>(byte) / waste_steps);
   return trace;
 }
 
 void check_ranges(const Recording& recording) {
   const DeviceInfo& device = recording.device;
   require(device.sm_count >= 1 && device.sm_count <= 4096 && device.threads_per_sm >= warp_size &&
-              device.threads_per_sm <= 8192 && device.blocks_per_sm >= 1 && device.name.size() < 200,
+              device.threads_per_sm <= 8192 && device.blocks_per_sm >= 1 &&
+              device.name.size() < 200,
           "its device is not plausible");
   for (const auto& [key, result] : recording.results) {
     const Spread& time = result.time;
-    require(!result.timed() || (launchable(result.config) && time.lower >= 0 && time.lower <= time.median &&
-                                time.median <= time.upper && time.median > 0 && time.upper < 1e9),
+    require(!result.timed() ||
+                (launchable(result.config) && time.lower >= 0 && time.lower <= time.median &&
+                 time.median <= time.upper && time.median > 0 && time.upper < 1e9),
             "a time is not plausible");
   }
 }
@@ -95,9 +107,11 @@ const std::string& code_of(const SimulationType& sim) {
   if (!is_new) return entry->second;
   for (const EmbeddedFile& file : embedded_under(std::format("sims/{}/", sim.name))) {
     if (file.path.ends_with(".ptx")) continue;
-    for (const std::string_view line : split(file.bytes, '\n')) entry->second += line.substr(0, line.find("//"));
+    for (const std::string_view line : split(file.bytes, '\n'))
+      entry->second += line.substr(0, line.find("//"));
   }
-  std::erase_if(entry->second, [](char letter) { return letter == ' ' || letter == '\\' || letter == '\r'; });
+  std::erase_if(entry->second,
+                [](char letter) { return letter == ' ' || letter == '\\' || letter == '\r'; });
   return entry->second;
 }
 
@@ -113,12 +127,14 @@ std::string fingerprint(const Scene& scene, std::string_view span) {
   plain.items = scene.items;
   const Settings settings = resolve(sim, scene.values, {}, {});
   for (const Parameter& parameter : sim.parameters) {
-    if (parameter.effect != Effect::look || (parameter.compared_by != nullptr && span == parameter.compared_by)) {
+    if (parameter.effect != Effect::look ||
+        (parameter.compared_by != nullptr && span == parameter.compared_by)) {
       plain.values.emplace(parameter.key, settings.at(parameter.key));
     }
   }
   boost::hash2::fnv1a_64 hash;
-  for (const std::string& part : {scene_text(plain), std::string(span), code_of(sim)}) hash.update(part.data(), part.size() + 1);
+  for (const std::string& part : {scene_text(plain), std::string(span), code_of(sim)})
+    hash.update(part.data(), part.size() + 1);
   return std::format("{:016x}", hash.result());
 }
 
@@ -144,33 +160,44 @@ std::optional<std::vector<Trial>> Recording::fill(std::vector<Trial> trials) con
 std::string encode_recording(const Recording& recording) {
   json traces = json::object();
   for (const auto& [key, trace] : recording.traces) traces[key] = trace_to_json(trace);
-  const std::vector<std::uint8_t> packed = json::to_cbor({{"device", recording.device}, {"ceilings", recording.ceilings},
-                                                          {"scene", recording.scene}, {"results", recording.results}, {"traces", traces}});
-  if (packed.size() > largest_recording) throw InputError("a recording holds at most " + bytes_text(largest_recording));
+  const std::vector<std::uint8_t> packed = json::to_cbor({{"device", recording.device},
+                                                          {"ceilings", recording.ceilings},
+                                                          {"scene", recording.scene},
+                                                          {"results", recording.results},
+                                                          {"traces", traces}});
+  if (packed.size() > largest_recording)
+    throw InputError("a recording holds at most " + bytes_text(largest_recording));
   uLongf length = compressBound(packed.size());
   std::string squeezed(length, '\0');
   compress(reinterpret_cast<Bytef*>(squeezed.data()), &length, packed.data(), packed.size());
-  return std::format("{}{} {}\n", magic, recording_version, packed.size()) + squeezed.substr(0, length);
+  return std::format("{}{} {}\n", magic, recording_version, packed.size()) +
+         squeezed.substr(0, length);
 }
 
 Recording decode_recording(std::string_view bytes, const std::string& file) {
   const std::size_t line_end = bytes.substr(0, 64).find('\n');
-  if (!bytes.starts_with(magic) || line_end == std::string_view::npos) throw InputError(file + " is not a Warplight recording");
+  if (!bytes.starts_with(magic) || line_end == std::string_view::npos)
+    throw InputError(file + " is not a Warplight recording");
   int version = 0;
   uLongf length = 0;
-  std::istringstream(std::string(bytes.substr(magic.size(), line_end - magic.size()))) >> version >> length;
+  std::istringstream(std::string(bytes.substr(magic.size(), line_end - magic.size()))) >> version >>
+      length;
   if (version > recording_version) {
-    throw InputError(std::format("{} is a version {} recording, which needs a newer Warplight", file, version));
+    throw InputError(
+        std::format("{} is a version {} recording, which needs a newer Warplight", file, version));
   }
   try {
     require(version >= 1 && length <= largest_recording, "its first line is wrong");
     bytes.remove_prefix(line_end + 1);
     std::vector<std::uint8_t> packed(length);
-    require(uncompress(packed.data(), &length, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) == Z_OK,
+    require(uncompress(packed.data(), &length, reinterpret_cast<const Bytef*>(bytes.data()),
+                       bytes.size()) == Z_OK,
             "it is cut short or altered");
     const json root = json::from_cbor(packed);
-    Recording recording{root.at("device"), root.at("ceilings"), root.at("scene"), root.at("results")};
-    for (const auto& [key, trace] : root.at("traces").items()) recording.traces[key] = trace_from_json(trace);
+    Recording recording{root.at("device"), root.at("ceilings"), root.at("scene"),
+                        root.at("results")};
+    for (const auto& [key, trace] : root.at("traces").items())
+      recording.traces[key] = trace_from_json(trace);
     check_ranges(recording);
     return recording;
   } catch (const std::exception& error) {
@@ -178,7 +205,9 @@ Recording decode_recording(std::string_view bytes, const std::string& file) {
   }
 }
 
-Recording load_recording(const std::string& path) { return decode_recording(read_file(path, largest_recording), path); }
+Recording load_recording(const std::string& path) {
+  return decode_recording(read_file(path, largest_recording), path);
+}
 
 const Recording* shipped_recording() {
   constexpr const char* path = "recordings/h100.wlrec";

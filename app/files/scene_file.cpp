@@ -25,7 +25,9 @@ Items read_items(const ItemList& list, const TomlNode& table) {
     node.allow_only(keys);
     Values values;
     for (const TomlNode& field : node.children()) {
-      field.blame([&] { values[field.key()] = parse_value(find_parameter(list.fields, field.key()), field.text()); });
+      field.blame([&] {
+        values[field.key()] = parse_value(find_parameter(list.fields, field.key()), field.text());
+      });
     }
     items.push_back(with_defaults(list.fields, std::move(values)));
   }
@@ -75,7 +77,8 @@ Pairs scene_pairs(const Scene& scene) {
 std::string toml_lines(const Pairs& pairs) {
   std::string text;
   for (const auto& [key, value] : pairs) {
-    text += std::format("{} = {}\n", key, key == "frames" || key == "opacity" ? value : toml_string(value));
+    text += std::format("{} = {}\n", key,
+                        key == "frames" || key == "opacity" ? value : toml_string(value));
   }
   return text;
 }
@@ -86,7 +89,8 @@ std::string toml_lines(std::span<const Parameter> parameters, const Values& valu
     const auto found = values.find(parameter.key);
     if (found == values.end()) continue;
     const std::string value = value_text(parameter, found->second);
-    const bool bare = std::holds_alternative<double>(found->second) || parameter.kind == Kind::toggle;
+    const bool bare =
+        std::holds_alternative<double>(found->second) || parameter.kind == Kind::toggle;
     text += std::format("{} = {}\n", parameter.key, bare ? value : '"' + value + '"');
   }
   return text;
@@ -99,7 +103,8 @@ void apply_table(Scene& scene, const TomlNode& table, std::span<const std::strin
   if (mine("sim") && (scene.sim == nullptr || table.find("sim"))) {
     const TomlNode name = table.require("sim");
     name.blame([&] {
-      if (const SimulationType& sim = find_simulation(name.text()); &sim != scene.sim) scene = default_scene(sim);
+      if (const SimulationType& sim = find_simulation(name.text()); &sim != scene.sim)
+        scene = default_scene(sim);
     });
   }
   const SimulationType& sim = *scene.sim;
@@ -144,8 +149,9 @@ std::string scene_text(const Scene& scene) {
     text += std::format("\n[[{}]]\n{}", sim.list.name, toml_lines(sim.list.fields, item.values));
   }
   for (const auto& [until_frame, choices] : scene.earlier) {
-    text += std::format("\n[[earlier]]\nframes = {}\n{}{}", until_frame, toml_lines(launch_pairs(choices)),
-                        toml_lines(sim.parameters, choices.values));
+    text +=
+        std::format("\n[[earlier]]\nframes = {}\n{}{}", until_frame,
+                    toml_lines(launch_pairs(choices)), toml_lines(sim.parameters, choices.values));
   }
   return text;
 }
@@ -162,7 +168,8 @@ std::span<const BuiltInScene> built_in_scenes() {
       }
     }
     for (const auto& [path, bytes] : embedded_under("scenes/")) {
-      all.push_back({std::filesystem::path(path).stem().string(), parse_scene(bytes, std::string(path))});
+      all.push_back(
+          {std::filesystem::path(path).stem().string(), parse_scene(bytes, std::string(path))});
     }
     return all;
   }();
@@ -171,14 +178,17 @@ std::span<const BuiltInScene> built_in_scenes() {
 
 Scene load_scene(const std::string& name_or_path) {
   std::error_code unreadable;
-  if (!std::filesystem::is_regular_file(name_or_path, unreadable) && name_or_path.find_first_of("./\\") == std::string::npos) {
+  if (!std::filesystem::is_regular_file(name_or_path, unreadable) &&
+      name_or_path.find_first_of("./\\") == std::string::npos) {
     for (const auto& [name, scene] : built_in_scenes()) {
       if (name == name_or_path || scene.sim->name == name_or_path) return scene;
     }
-    throw InputError(unknown_name("scene", name_or_path, names_of(built_in_scenes(), &BuiltInScene::name)));
+    throw InputError(
+        unknown_name("scene", name_or_path, names_of(built_in_scenes(), &BuiltInScene::name)));
   }
   constexpr std::size_t largest_png = std::size_t{1} << 30;
-  const std::string bytes = read_file(name_or_path, extension_of(name_or_path) == ".png" ? largest_png : largest_text_file);
+  const std::string bytes = read_file(
+      name_or_path, extension_of(name_or_path) == ".png" ? largest_png : largest_text_file);
   if (!is_png(bytes)) return parse_scene(bytes, name_or_path);
   std::string text;
   try {
@@ -187,12 +197,15 @@ Scene load_scene(const std::string& name_or_path) {
     throw InputError(std::format("{} is {}", name_or_path, error.what()));
   }
   if (text.empty()) {
-    throw InputError(name_or_path + " carries no scene: Warplight did not save it, or an editor has removed it");
+    throw InputError(name_or_path +
+                     " carries no scene: Warplight did not save it, or an editor has removed it");
   }
   return parse_scene(text, name_or_path);
 }
 
-bool fits_command_line(const Scene& scene) { return scene.items.size() == 0 && scene.earlier.empty(); }
+bool fits_command_line(const Scene& scene) {
+  return scene.items.size() == 0 && scene.earlier.empty();
+}
 
 std::string command_line_for(const Scene& scene, const std::string& file) {
   std::string line = "warplight shot ";
@@ -200,11 +213,13 @@ std::string command_line_for(const Scene& scene, const std::string& file) {
     line += std::format("--sim {}", scene.sim->name);
     for (const auto& [key, value] : scene_pairs(scene)) line += std::format(" --{} {}", key, value);
     for (const auto& [key, value] : scene.values) {
-      line += std::format(" --set {}={}", key, value_text(find_parameter(scene.sim->parameters, key), value));
+      line += std::format(" --set {}={}", key,
+                          value_text(find_parameter(scene.sim->parameters, key), value));
     }
   } else {
     line += '\'';
-    for (const char letter : file) line += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    for (const char letter : file)
+      line += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
     line += '\'';
   }
   return line + std::format(" -o {}.png", scene.sim->name);
@@ -212,8 +227,10 @@ std::string command_line_for(const Scene& scene, const std::string& file) {
 
 std::string adapt_to_device(Scene& scene, Device& device, Extent size_if_free) {
   const auto set_up = [&] {
-    const Settings settings = resolve(*scene.sim, scene.values, device.info(), scene.size.value_or(size_if_free));
-    return set_up_launch({*scene.sim, settings, scene.items, device, live_limit_seconds, true}, scene, true);
+    const Settings settings =
+        resolve(*scene.sim, scene.values, device.info(), scene.size.value_or(size_if_free));
+    return set_up_launch({*scene.sim, settings, scene.items, device, live_limit_seconds, true},
+                         scene, true);
   };
   const LaunchSetup original = set_up();
   if (!original.refusal) return {};
@@ -227,7 +244,8 @@ std::string adapt_to_device(Scene& scene, Device& device, Extent size_if_free) {
     const Settings settings = resolve(*scene.sim, scene.values, device.info(), size_if_free);
     for (const auto& [key, small] : scene.sim->on_cpu) {
       const auto* const now = std::get_if<double>(&settings.at(key));
-      if (now != nullptr) scene.set(key, std::max(*now / 4, std::min(*now, std::get<double>(small))));
+      if (now != nullptr)
+        scene.set(key, std::max(*now / 4, std::min(*now, std::get<double>(small))));
       if (now == nullptr && attempt > 2) scene.set(key, small);
     }
     if (attempt > 3) scene.size.reset();
@@ -240,11 +258,13 @@ std::string adapt_to_device(Scene& scene, Device& device, Extent size_if_free) {
   const Settings was = resolve(*scene.sim, asked.values, device.info(), size_if_free);
   for (const auto& [key, value] : scene.values) {
     if (value == was.at(key)) continue;
-    changes += std::format(", {} to {}", key, value_text(find_parameter(scene.sim->parameters, key), value));
+    changes += std::format(", {} to {}", key,
+                           value_text(find_parameter(scene.sim->parameters, key), value));
   }
   if (changes.empty()) return {};
   scene.earlier.clear();
-  return std::format("Changed{} for this {}: as saved, {}.", changes.substr(1), device.info().kind(), original.refusal->reason);
+  return std::format("Changed{} for this {}: as saved, {}.", changes.substr(1),
+                     device.info().kind(), original.refusal->reason);
 }
 
 }  // namespace warplight

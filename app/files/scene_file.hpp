@@ -13,7 +13,8 @@ std::string scene_text(const Scene& scene);
 
 /// Applies a table of scene keys and parameters; a different `sim` starts from its defaults.
 /// Members named in `skipped` belong to the caller.
-void apply_table(Scene& scene, const TomlNode& table, std::span<const std::string_view> skipped = {});
+void apply_table(Scene& scene, const TomlNode& table,
+                 std::span<const std::string_view> skipped = {});
 
 /// A preset, or one of the scenes in assets/scenes.
 struct BuiltInScene {

@@ -24,7 +24,8 @@ const toml::node& as_node(const void* node) { return *static_cast<const toml::no
 
 /// What the person who typed this line probably meant.
 std::string_view likely_fix(std::string_view source, std::string_view line) {
-  if (source.substr(0, 4).find('\0') != std::string_view::npos) return "The file is UTF-16; save it as UTF-8.";
+  if (source.substr(0, 4).find('\0') != std::string_view::npos)
+    return "The file is UTF-16; save it as UTF-8.";
   if (line.find("“") != std::string_view::npos || line.find("”") != std::string_view::npos) {
     return "Use straight quotes (\"), not curly ones.";
   }
@@ -32,7 +33,8 @@ std::string_view likely_fix(std::string_view source, std::string_view line) {
   if (equals == std::string_view::npos) return "";
   const std::string_view value = trimmed(line.substr(equals + 1, line.find('#') - equals - 1));
   if (value.find_first_of("\"'[{") != std::string_view::npos || value.empty()) return "";
-  if (value.find_first_not_of("+-0123456789,.e ") == std::string_view::npos && value.find(',') != std::string_view::npos) {
+  if (value.find_first_not_of("+-0123456789,.e ") == std::string_view::npos &&
+      value.find(',') != std::string_view::npos) {
     return "Write a decimal point, not a comma, and no thousands separator.";
   }
   return "Put the value in double quotes.";
@@ -59,7 +61,8 @@ TomlNode TomlNode::parse(std::string_view text, const std::string& file) {
   try {
     document->root = toml::parse(text);
   } catch (const toml::parse_error& error) {
-    const std::size_t line = std::clamp<std::size_t>(error.source().begin.line, 1, document->lines.size());
+    const std::size_t line =
+        std::clamp<std::size_t>(error.source().begin.line, 1, document->lines.size());
     const bool undecodable = error.description().find("utf-8") != std::string_view::npos;
     const std::string_view fix = likely_fix(text, document->lines[line - 1]);
     throw InputError(std::format("{}:{}: {}. {}", file, line, error.description(),
@@ -73,7 +76,8 @@ bool TomlNode::is_table() const { return as_node(node_).is_table(); }
 std::vector<TomlNode> TomlNode::children() const {
   std::vector<TomlNode> nodes;
   if (const toml::table* table = as_node(node_).as_table()) {
-    for (const auto& [key, value] : *table) nodes.push_back({document_, &value, std::string(key.str())});
+    for (const auto& [key, value] : *table)
+      nodes.push_back({document_, &value, std::string(key.str())});
     std::ranges::sort(nodes, std::less{}, [](const TomlNode& node) {
       const toml::source_position& at = as_node(node.node_).source().begin;
       return std::pair(at.line, at.column);
@@ -113,11 +117,13 @@ std::string TomlNode::text() const {
   if (node.is_floating_point()) {
     // A double would cut a deep zoom's coordinates short.
     const toml::source_region& region = node.source();
-    std::string digits(columns_of(document_->lines.at(region.begin.line - 1), region.begin.column, region.end.column));
+    std::string digits(columns_of(document_->lines.at(region.begin.line - 1), region.begin.column,
+                                  region.end.column));
     std::erase(digits, '_');
     return digits;
   }
-  if (!node.is_homogeneous<std::int64_t>()) fail(std::format("{} must be a number or text in quotes", in_quotes(key_)));
+  if (!node.is_homogeneous<std::int64_t>())
+    fail(std::format("{} must be a number or text in quotes", in_quotes(key_)));
   std::string sides;
   for (const TomlNode& side : children()) sides += (sides.empty() ? "" : "x") + side.text();
   return sides;
@@ -131,7 +137,8 @@ std::string TomlNode::text_of(std::string_view key) const {
 void TomlNode::allow_only(std::span<const std::string_view> keys) const {
   if (!is_table()) fail(std::format("{} must be a table", in_quotes(key_)));
   for (const TomlNode& member : children()) {
-    if (std::ranges::count(keys, member.key()) == 0) member.fail(unknown_name("key", member.key(), keys));
+    if (std::ranges::count(keys, member.key()) == 0)
+      member.fail(unknown_name("key", member.key(), keys));
   }
 }
 
@@ -139,7 +146,9 @@ void TomlNode::require_version(int newest) const {
   const std::optional<TomlNode> version = find("version");
   const double number = version ? std::strtod(version->text().c_str(), nullptr) : 1;
   if (!version || (number >= 1 && number <= newest)) return;
-  version->fail(std::format("version {} is not one that this Warplight reads (1 to {}); it may need a newer one", in_quotes(version->text()), newest));
+  version->fail(std::format(
+      "version {} is not one that this Warplight reads (1 to {}); it may need a newer one",
+      in_quotes(version->text()), newest));
 }
 
 void TomlNode::blame(const std::function<void()>& work) const {
@@ -152,12 +161,14 @@ void TomlNode::blame(const std::function<void()>& work) const {
 }
 
 void TomlNode::fail(std::string_view message) const {
-  throw InputError(std::format("{}:{}: {}", document_->file, std::max(1U, as_node(node_).source().begin.line), message));
+  throw InputError(std::format("{}:{}: {}", document_->file,
+                               std::max(1U, as_node(node_).source().begin.line), message));
 }
 
 std::string toml_string(std::string_view text) {
   std::ostringstream stream;
-  stream << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+  stream << toml::toml_formatter(toml::value<std::string>(text),
+                                 toml::format_flags::allow_unicode_strings);
   return stream.str();
 }
 

@@ -17,9 +17,15 @@ struct Figure {
 
 std::vector<Figure> figures_of(const Trial& trial, const DeviceInfo& device) {
   const Result& result = trial.result;
-  const auto count = [](std::string_view name, std::uint64_t number) { return Figure{name, static_cast<double>(number), grouped(number)}; };
-  const auto if_timed = [&](std::string_view name, double number, std::string text, bool known = true) {
-    return Figure{name, result.timed() && known ? number : NAN, !result.timed() ? "(not launched)" : known ? std::move(text) : "(unknown here)"};
+  const auto count = [](std::string_view name, std::uint64_t number) {
+    return Figure{name, static_cast<double>(number), grouped(number)};
+  };
+  const auto if_timed = [&](std::string_view name, double number, std::string text,
+                            bool known = true) {
+    return Figure{name, result.timed() && known ? number : NAN,
+                  !result.timed() ? "(not launched)"
+                  : known         ? std::move(text)
+                                  : "(unknown here)"};
   };
   const double occupancy = occupancy_fraction(result.config, result.blocks_per_sm, device);
   const double rate = result.per_second(result.units);
@@ -27,7 +33,8 @@ std::vector<Figure> figures_of(const Trial& trial, const DeviceInfo& device) {
           if_timed("rate", rate, with_prefix(rate, trial.scene.sim->rate_unit(trial.scene.kernel))),
           if_timed("occupancy", occupancy, percent(occupancy), device.is_gpu),
           if_timed("waste", result.waste, percent(result.waste), result.flops > 0),
-          {"registers", static_cast<double>(result.attributes.registers), device.is_gpu ? grouped(result.attributes.registers) : "(unknown here)"},
+          {"registers", static_cast<double>(result.attributes.registers),
+           device.is_gpu ? grouped(result.attributes.registers) : "(unknown here)"},
           count("blocks", result.config.grid.count()),
           count("threads", result.config.threads()),
           count("items", result.items),
@@ -40,18 +47,23 @@ std::vector<Figure> figures_of(const Trial& trial, const DeviceInfo& device) {
 
 const Trial& variant(std::string_view name, const Findings& findings) {
   const auto found = std::ranges::find(findings.names, name);
-  if (found != findings.names.end()) return findings.variants[static_cast<std::size_t>(found - findings.names.begin())];
-  if (findings.names.empty()) throw InputError(std::format("{} names a variant, but this step has no [step.measure]", in_quotes(name)));
+  if (found != findings.names.end())
+    return findings.variants[static_cast<std::size_t>(found - findings.names.begin())];
+  if (findings.names.empty())
+    throw InputError(
+        std::format("{} names a variant, but this step has no [step.measure]", in_quotes(name)));
   throw InputError(unknown_name("variant", name, names_of(findings.names, std::identity{})));
 }
 
 /// "a.waste"; a bare name means its time.
 Figure figure(std::string_view operand, const Findings& findings) {
   const std::size_t dot = operand.find('.');
-  const std::vector<Figure> figures = figures_of(variant(operand.substr(0, dot), findings), findings.device);
+  const std::vector<Figure> figures =
+      figures_of(variant(operand.substr(0, dot), findings), findings.device);
   const std::string_view wanted = dot == std::string_view::npos ? "time" : operand.substr(dot + 1);
   const auto found = std::ranges::find(figures, wanted, &Figure::name);
-  if (found == figures.end()) throw InputError(unknown_name("figure", wanted, names_of(figures, &Figure::name)));
+  if (found == figures.end())
+    throw InputError(unknown_name("figure", wanted, names_of(figures, &Figure::name)));
   return *found;
 }
 
@@ -90,7 +102,8 @@ std::string fill_in(std::string_view text, const Findings& findings) {
       continue;
     }
     const std::size_t end = text.find('}');
-    if (end == std::string_view::npos) throw InputError("a { is never closed; write {{ for a plain brace");
+    if (end == std::string_view::npos)
+      throw InputError("a { is never closed; write {{ for a plain brace");
     filled += placeholder(text.substr(1, end - 1), findings);
     text.remove_prefix(end + 1);
   }
@@ -99,9 +112,12 @@ std::string fill_in(std::string_view text, const Findings& findings) {
 
 bool holds(std::string_view expectation, const Findings& findings) {
   const std::vector<std::string_view> words = words_of(expectation);
-  if (words.size() == 2 && words[1] == "refused") return !variant(words[0], findings).result.refusal.empty();
+  if (words.size() == 2 && words[1] == "refused")
+    return !variant(words[0], findings).result.refusal.empty();
   if (words.size() != 3 || (words[1] != "<" && words[1] != ">" && words[1] != "~")) {
-    throw InputError(std::format(R"({} is not an expectation; write "a < b", "a > b", "a ~ b" or "a refused")", in_quotes(expectation)));
+    throw InputError(
+        std::format(R"({} is not an expectation; write "a < b", "a > b", "a ~ b" or "a refused")",
+                    in_quotes(expectation)));
   }
   const double ratio = figure(words[0], findings).number / figure(words[2], findings).number;
   // A lesson's claim should be plain to see, not a matter of the last few per cent.
@@ -112,12 +128,16 @@ bool holds(std::string_view expectation, const Findings& findings) {
 }
 
 bool as_expected(const LessonStep& step, const Findings& findings) {
-  return std::ranges::all_of(step.expect, [&](const std::string& claim) { return holds(claim, findings); });
+  return std::ranges::all_of(step.expect,
+                             [&](const std::string& claim) { return holds(claim, findings); });
 }
 
 std::string explanation(const LessonStep& step, const Findings& findings) {
   if (as_expected(step, findings)) return fill_in(step.because, findings);
-  return fill_in(step.otherwise.empty() ? "That is not the usual outcome, so the usual explanation does not apply to {device}. What differs here?" : step.otherwise, findings);
+  return fill_in(step.otherwise.empty() ? "That is not the usual outcome, so the usual explanation "
+                                          "does not apply to {device}. What differs here?"
+                                        : step.otherwise,
+                 findings);
 }
 
 }  // namespace warplight

@@ -27,15 +27,18 @@ Result measure_specially(Graphics& graphics, const Trial& trial) {
   Runner runner(device, Purpose::timing, trial.scene);
   runner.keep_launches_short();
   const LaunchSetup& setup = runner.setup();
-  Result result{.refusal = setup.refusal_text(), .items = setup.plan.items.count(), .config = setup.config};
+  Result result{
+      .refusal = setup.refusal_text(), .items = setup.plan.items.count(), .config = setup.config};
   if (setup.refusal) return result;
 
   const auto wait = [&] { device.finish(); };
   if (trial.span == "first_frame") {
-    result.time = time_on_host([&] { Runner(device, Purpose::timing, trial.scene).run(), wait(); }, wait);
+    result.time =
+        time_on_host([&] { Runner(device, Purpose::timing, trial.scene).run(), wait(); }, wait);
   } else if (trial.span == "interop" || trial.span == "copy") {
     const gl::Path path = trial.span == "copy" ? gl::Path::copy : gl::Path::interop;
-    if (graphics.path() != path && graphics.path() != gl::Path::interop) return {.refusal = "This path is not available here"};
+    if (graphics.path() != path && graphics.path() != gl::Path::interop)
+      return {.refusal = "This path is not available here"};
     Stage stage(graphics, Purpose::timing, trial.scene, {}, path);
     result.time = time_on_host([&] { stage.draw(), glFinish(); }, wait);
   } else {
@@ -47,10 +50,15 @@ Result measure_specially(Graphics& graphics, const Trial& trial) {
 
 }  // namespace
 
-Experiment::Experiment(Graphics& graphics, const LessonStep& step, std::span<const Recording* const> recordings)
-    : graphics_(&graphics), names_(step.names), variants_(step.variants), device_(graphics.device().info()) {
+Experiment::Experiment(Graphics& graphics, const LessonStep& step,
+                       std::span<const Recording* const> recordings)
+    : graphics_(&graphics),
+      names_(step.names),
+      variants_(step.variants),
+      device_(graphics.device().info()) {
   for (const Recording* recording : recordings) {
-    if (std::optional<std::vector<Trial>> filled = recording->fill(variants_); filled && !filled->empty()) {
+    if (std::optional<std::vector<Trial>> filled = recording->fill(variants_);
+        filled && !filled->empty()) {
       variants_ = std::move(*filled);
       device_ = recording->device;
       next_ = variants_.size();
@@ -59,7 +67,8 @@ Experiment::Experiment(Graphics& graphics, const LessonStep& step, std::span<con
   }
   std::vector<Trial> ordinary = variants_;
   std::erase_if(ordinary, is_special);
-  by_events_ = std::make_unique<Comparison>(graphics.device(), std::move(ordinary), Comparison::Options{true, true});
+  by_events_ = std::make_unique<Comparison>(graphics.device(), std::move(ordinary),
+                                            Comparison::Options{true, true});
 }
 
 bool Experiment::advance() {
@@ -69,7 +78,8 @@ bool Experiment::advance() {
     return false;
   }
   Trial& trial = variants_[next_++];
-  trial.result = is_special(trial) ? measure_specially(*graphics_, trial) : by_events_->trials()[next_by_events_++].result;
+  trial.result = is_special(trial) ? measure_specially(*graphics_, trial)
+                                   : by_events_->trials()[next_by_events_++].result;
   return done();
 }
 

@@ -10,7 +10,8 @@ namespace warplight {
 /// Measures a step's variants, or reads them from the first recording that has them all.
 class Experiment final : public Job {
  public:
-  Experiment(Graphics& graphics, const LessonStep& step, std::span<const Recording* const> recordings);
+  Experiment(Graphics& graphics, const LessonStep& step,
+             std::span<const Recording* const> recordings);
 
   bool advance() override;
   [[nodiscard]] double progress() const override { return by_events_ ? by_events_->progress() : 1; }

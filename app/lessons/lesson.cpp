@@ -20,7 +20,8 @@ constexpr Extent lesson_picture_size{1280, 720};
 
 std::string prose(const TomlNode& table, std::string_view key) {
   const std::string text = table.text_of(key);
-  if (text.size() > longest_text) table.require(key).fail(std::format("{} is longer than {} bytes", key, grouped(longest_text)));
+  if (text.size() > longest_text)
+    table.require(key).fail(std::format("{} is longer than {} bytes", key, grouped(longest_text)));
   // Lines of a long string flow together; an empty line starts a paragraph.
   std::string flowed;
   for (const std::string_view line : split(trimmed(text), '\n')) {
@@ -37,7 +38,8 @@ std::size_t choose(const TomlNode& node, std::span<const std::string_view> valid
 }
 
 /// A lesson is measured alike on every device, so nothing is left to the device's defaults.
-Scene changed(Scene scene, const std::optional<TomlNode>& table, std::span<const std::string_view> skipped = {}) {
+Scene changed(Scene scene, const std::optional<TomlNode>& table,
+              std::span<const std::string_view> skipped = {}) {
   if (table) apply_table(scene, *table, skipped);
   if (scene.sim == nullptr) return scene;
   if (!scene.size) scene.size = lesson_picture_size;
@@ -54,13 +56,15 @@ Scene pinned(Scene scene) {
 void read_variants(LessonStep& step, const TomlNode& table) {
   if (!table.is_table()) table.fail("measure must be a table of named variants");
   for (const TomlNode& node : table.children()) {
-    if (step.variants.size() == most_variants) node.fail(std::format("a step measures at most {} variants", most_variants));
+    if (step.variants.size() == most_variants)
+      node.fail(std::format("a step measures at most {} variants", most_variants));
     Trial trial{prose(node, "label"), pinned(changed(step.scene, node, {{"label", "timing"}}))};
     if (trial.label.empty()) trial.label = node.key();
     if (const std::optional<TomlNode> timing = node.find("timing")) {
       std::vector<std::string_view> valid(special_timings.begin(), special_timings.end());
       for (const Parameter& parameter : trial.scene.sim->parameters) {
-        if (parameter.compared_by != nullptr && *parameter.compared_by != '\0') valid.emplace_back(parameter.compared_by);
+        if (parameter.compared_by != nullptr && *parameter.compared_by != '\0')
+          valid.emplace_back(parameter.compared_by);
       }
       trial.span = valid[choose(*timing, valid)];
     }
@@ -70,19 +74,27 @@ void read_variants(LessonStep& step, const TomlNode& table) {
 }
 
 LessonStep read_step(const TomlNode& table, const Scene& shared) {
-  table.allow_only({{"title", "question", "answer", "because", "otherwise", "expect", "scene", "reveal", "measure", "controls", "tool", "inspect"}});
-  LessonStep step{prose(table, "title"), prose(table, "question"), prose(table, "answer"), prose(table, "because"), prose(table, "otherwise")};
+  table.allow_only({{"title", "question", "answer", "because", "otherwise", "expect", "scene",
+                     "reveal", "measure", "controls", "tool", "inspect"}});
+  LessonStep step{prose(table, "title"), prose(table, "question"), prose(table, "answer"),
+                  prose(table, "because"), prose(table, "otherwise")};
   step.scene = changed(shared, table.find("scene"));
-  if (step.scene.sim == nullptr) table.fail("this step has no scene; give it, or the lesson, one with a `sim`");
+  if (step.scene.sim == nullptr)
+    table.fail("this step has no scene; give it, or the lesson, one with a `sim`");
   step.revealed = pinned(changed(step.scene, table.find("reveal")));
   if (const std::optional<TomlNode> measure = table.find("measure")) read_variants(step, *measure);
   step.scene = pinned(step.scene);
 
-  std::vector<std::string_view> controls{"kernel", "block", "grid", "launch", "timing", "overlay", "mistake"};
-  std::ranges::copy(names_of(step.scene.sim->parameters, &Parameter::key), std::back_inserter(controls));
-  for (const TomlNode& node : table.list("controls")) step.controls.emplace_back(controls[choose(node, controls)]);
-  if (const std::optional<TomlNode> tool = table.find("tool")) step.tool = static_cast<Tool>(choose(*tool, tool_names));
-  if (const std::optional<TomlNode> inspect = table.find("inspect")) step.inspect = choose(*inspect, {{"false", "true"}}) == 1;
+  std::vector<std::string_view> controls{"kernel", "block",   "grid",   "launch",
+                                         "timing", "overlay", "mistake"};
+  std::ranges::copy(names_of(step.scene.sim->parameters, &Parameter::key),
+                    std::back_inserter(controls));
+  for (const TomlNode& node : table.list("controls"))
+    step.controls.emplace_back(controls[choose(node, controls)]);
+  if (const std::optional<TomlNode> tool = table.find("tool"))
+    step.tool = static_cast<Tool>(choose(*tool, tool_names));
+  if (const std::optional<TomlNode> inspect = table.find("inspect"))
+    step.inspect = choose(*inspect, {{"false", "true"}}) == 1;
 
   // Trying them on unmeasured variants finds a wrong name now, rather than in front of the class.
   const DeviceInfo no_device;
@@ -90,7 +102,9 @@ LessonStep read_step(const TomlNode& table, const Scene& shared) {
   for (const TomlNode& node : table.list("expect")) {
     node.blame([&] { holds(step.expect.emplace_back(node.text()), blank); });
   }
-  for (const auto& [key, text] : {std::pair("answer", step.answer), {"because", step.because}, {"otherwise", step.otherwise}}) {
+  for (const auto& [key, text] : {std::pair("answer", step.answer),
+                                  {"because", step.because},
+                                  {"otherwise", step.otherwise}}) {
     if (!text.empty()) table.require(key).blame([&] { fill_in(text, blank); });
   }
   return step;
@@ -112,7 +126,8 @@ Lesson parse_lesson(std::string_view text, const std::string& file) {
   Lesson lesson{.name = file, .title = prose(root, "title"), .summary = prose(root, "summary")};
   const Scene shared = changed({}, root.find("scene"));
   const std::vector<TomlNode> steps = root.list("step");
-  if (steps.empty() || steps.size() > most_steps) root.fail(std::format("a lesson needs from 1 to {} [[step]] tables", most_steps));
+  if (steps.empty() || steps.size() > most_steps)
+    root.fail(std::format("a lesson needs from 1 to {} [[step]] tables", most_steps));
   for (const TomlNode& table : steps) lesson.steps.push_back(read_step(table, shared));
   return lesson;
 }
@@ -123,7 +138,8 @@ std::span<const Lesson> built_in_lessons() {
     for (const auto& [path, bytes] : embedded_under("lessons/")) {
       // "lessons/03-warps.toml" is "warps".
       const std::string stem = std::filesystem::path(path).stem().string();
-      all.emplace_back(parse_lesson(bytes, std::string(path))).name = stem.substr(stem.find('-') + 1);
+      all.emplace_back(parse_lesson(bytes, std::string(path))).name =
+          stem.substr(stem.find('-') + 1);
     }
     return all;
   }();
@@ -133,14 +149,18 @@ std::span<const Lesson> built_in_lessons() {
 std::string_view built_in_lesson_text(const Lesson& lesson) {
   const Lesson* const found = find_built_in(lesson.name);
   if (found == nullptr) throw InputError(lesson.name + " is a file already");
-  return embedded_under("lessons/").at(static_cast<std::size_t>(found - built_in_lessons().data())).bytes;
+  return embedded_under("lessons/")
+      .at(static_cast<std::size_t>(found - built_in_lessons().data()))
+      .bytes;
 }
 
 Lesson load_lesson(const std::string& name_or_path) {
   std::error_code unreadable;
-  if (!std::filesystem::is_regular_file(name_or_path, unreadable) && name_or_path.find_first_of("./\\") == std::string::npos) {
+  if (!std::filesystem::is_regular_file(name_or_path, unreadable) &&
+      name_or_path.find_first_of("./\\") == std::string::npos) {
     if (const Lesson* const lesson = find_built_in(name_or_path)) return *lesson;
-    throw InputError(unknown_name("lesson", name_or_path, names_of(built_in_lessons(), &Lesson::name)));
+    throw InputError(
+        unknown_name("lesson", name_or_path, names_of(built_in_lessons(), &Lesson::name)));
   }
   Lesson lesson = parse_lesson(read_file(name_or_path, largest_text_file), name_or_path);
   lesson.file = std::filesystem::absolute(name_or_path);
@@ -150,7 +170,9 @@ Lesson load_lesson(const std::string& name_or_path) {
 
 bool names_a_lesson(const std::string& name_or_path) {
   if (extension_of(name_or_path) != ".toml") return find_built_in(name_or_path) != nullptr;
-  return TomlNode::parse(read_file(name_or_path, largest_text_file), name_or_path).find("step").has_value();
+  return TomlNode::parse(read_file(name_or_path, largest_text_file), name_or_path)
+      .find("step")
+      .has_value();
 }
 
 }  // namespace warplight

@@ -10,7 +10,8 @@ namespace warplight {
 inline constexpr int lesson_version = 1;
 
 /// The ways to time a variant besides CUDA events round its launches; kept in Trial::span.
-inline constexpr std::array<std::string_view, 5> special_timings{"host_clock", "first_frame", "cpu", "interop", "copy"};
+inline constexpr std::array<std::string_view, 5> special_timings{"host_clock", "first_frame", "cpu",
+                                                                 "interop", "copy"};
 
 /// Predict, reveal, explain.
 struct LessonStep {

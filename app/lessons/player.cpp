@@ -13,7 +13,8 @@ void LessonPlayer::go_to(Session& session, std::size_t position) {
   if (position >= positions()) return;
   const bool same_step = experiment_ && position / 2 == position_ / 2;
   position_ = position;
-  if (!same_step) experiment_ = std::make_unique<Experiment>(session.graphics(), step(), session.recordings());
+  if (!same_step)
+    experiment_ = std::make_unique<Experiment>(session.graphics(), step(), session.recordings());
   session.view.inspecting = step().inspect;
   session.paused = false;
   // A reveal that changes only the launch leaves the simulation running.

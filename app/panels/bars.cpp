@@ -16,13 +16,17 @@ void draw_logo() {
   const Rect box = reserve({em(1.25F), ImGui::GetFrameHeight()});
   for (int row = 0; row < 3; ++row) {
     for (int column = 0; column < 3; ++column) {
-      const ImVec2 corner = box.at(0, 0.5F) + ImVec2(static_cast<float>(column), static_cast<float>(row) - 1.4F) * em(0.4F);
+      const ImVec2 corner =
+          box.at(0, 0.5F) +
+          ImVec2(static_cast<float>(column), static_cast<float>(row) - 1.4F) * em(0.4F);
       const float glow = 0.28F + 0.18F * static_cast<float>(column + 2 - row);
-      fill({corner, corner + ImVec2(em(0.32F), em(0.32F))}, row == 0 && column == 2 ? colours().warm : faded(colours().accent, glow), em(0.06F));
+      fill({corner, corner + ImVec2(em(0.32F), em(0.32F))},
+           row == 0 && column == 2 ? colours().warm : faded(colours().accent, glow), em(0.06F));
     }
   }
   ImGui::SameLine();
-  const Rect name = reserve({text_size("Warplight", {1.19F, Face::strong}).x, ImGui::GetFrameHeight()});
+  const Rect name =
+      reserve({text_size("Warplight", {1.19F, Face::strong}).x, ImGui::GetFrameHeight()});
   draw_text(name.at(0, 0.5F), {0, 0.52F}, "Warplight", {1.19F, Face::strong});
 }
 
@@ -50,34 +54,43 @@ void draw_top_bar(Session& session) {
   draw_logo();
   ImGui::SameLine(0, em(1.2F));
   for (int key = 1; const SimulationType& sim : catalogue()) {
-    if (button(sim.title, std::format("{} (key {})", sim.summary, key++), chosen_if(&sim == session.scene().sim, Look::quiet))) {
+    if (button(sim.title, std::format("{} (key {})", sim.summary, key++),
+               chosen_if(&sim == session.scene().sim, Look::quiet))) {
       session.later([&] { session.switch_to(sim); });
     }
     ImGui::SameLine(0, em(0.1F));
   }
   ImGui::SameLine(0, em(1.2F));
-  if (icon_button(session.paused ? Icon::play : Icon::pause, "Pause or carry on (Space)")) session.paused = !session.paused;
+  if (icon_button(session.paused ? Icon::play : Icon::pause, "Pause or carry on (Space)"))
+    session.paused = !session.paused;
   ImGui::SameLine(0, em(0.2F));
   if (icon_button(Icon::step, "One frame (N)")) session.single_step();
   ImGui::SameLine(0, em(0.2F));
-  if (icon_button(Icon::reset, "Back to the first frame (R)")) session.later([&] { session.runner().restart(); });
+  if (icon_button(Icon::reset, "Back to the first frame (R)"))
+    session.later([&] { session.runner().restart(); });
 
   // In the order of Dialog.
-  constexpr std::array<BarButton, 4> dialogs{{{"Gallery", "Built-in scenes (G)"},
-                                              {"Lessons", "Predict, reveal, explain: for a class or on your own (L)"},
-                                              {"Export", "Pictures, charts, video and scene files (E)"},
-                                              {"Help", "Keys and mouse (F1)"}}};
-  if (const auto pressed = button_group(dialogs, static_cast<std::size_t>(session.view.dialog) - 1)) {
+  constexpr std::array<BarButton, 4> dialogs{
+      {{"Gallery", "Built-in scenes (G)"},
+       {"Lessons", "Predict, reveal, explain: for a class or on your own (L)"},
+       {"Export", "Pictures, charts, video and scene files (E)"},
+       {"Help", "Keys and mouse (F1)"}}};
+  if (const auto pressed =
+          button_group(dialogs, static_cast<std::size_t>(session.view.dialog) - 1)) {
     const auto dialog = static_cast<Dialog>(*pressed + 1);
     session.view.dialog = session.view.dialog == dialog ? Dialog::none : dialog;
   }
 }
 
 void draw_overlay_control(Session& session, float width) {
-  const auto picked = choice("overlay", overlay_names, static_cast<std::size_t>(session.scene().overlay),
-                             "Paints the launch onto the picture (O): each pixel's block or warp, the SM that ran it, how "
-                             "long its block took, when it started, or the lane time that its warp wasted.", width);
-  if (picked) session.edit([overlay = static_cast<Overlay>(*picked)](Scene& scene) { scene.overlay = overlay; });
+  const auto picked = choice(
+      "overlay", overlay_names, static_cast<std::size_t>(session.scene().overlay),
+      "Paints the launch onto the picture (O): each pixel's block or warp, the SM that ran it, how "
+      "long its block took, when it started, or the lane time that its warp wasted.",
+      width);
+  if (picked)
+    session.edit(
+        [overlay = static_cast<Overlay>(*picked)](Scene& scene) { scene.overlay = overlay; });
 }
 
 void draw_tool_bar(Session& session) {
@@ -90,24 +103,29 @@ void draw_tool_bar(Session& session) {
   draw_overlay_control(session, spare > em(37) ? em(26) : em(7));
   if (double opacity = session.scene().overlay_opacity; session.scene().overlay != Overlay::none) {
     ImGui::SameLine();
-    if (slider("opacity", opacity, 0, 1, false, "The overlay's opacity.", em(spare > em(18) ? 5 : 3))) {
-      session.edit([opacity](Scene& scene) { scene.overlay_opacity = std::round(opacity * 100) / 100; });
+    if (slider("opacity", opacity, 0, 1, false, "The overlay's opacity.",
+               em(spare > em(18) ? 5 : 3))) {
+      session.edit(
+          [opacity](Scene& scene) { scene.overlay_opacity = std::round(opacity * 100) / 100; });
     }
   }
   ImGui::SameLine();
-  if (button("Inspect", "Point at the picture to see which thread computed it (I).", chosen_if(session.view.inspecting, Look::quiet))) {
+  if (button("Inspect", "Point at the picture to see which thread computed it (I).",
+             chosen_if(session.view.inspecting, Look::quiet))) {
     session.view.inspecting = !session.view.inspecting;
   }
 
   // In the order of Tool.
-  constexpr std::array<BarButton, 5> tools{{{"Replay", "One real launch in slow motion, a row for each SM."},
-                                            {"Occupancy", "How blocks fill one SM, on this GPU or another."},
-                                            {"Sweep", "Time every block shape."},
-                                            {"Ladder", "Time every kernel, from the textbook one to the tuned."},
-                                            {"Source", "The running kernel's own file, and its PTX."}}};
+  constexpr std::array<BarButton, 5> tools{
+      {{"Replay", "One real launch in slow motion, a row for each SM."},
+       {"Occupancy", "How blocks fill one SM, on this GPU or another."},
+       {"Sweep", "Time every block shape."},
+       {"Ladder", "Time every kernel, from the textbook one to the tuned."},
+       {"Source", "The running kernel's own file, and its PTX."}}};
   if (const auto pressed = button_group(tools, static_cast<std::size_t>(session.view.tool) - 1)) {
     const auto tool = static_cast<Tool>(*pressed + 1);
-    session.later([&session, tool] { session.show_tool(session.view.tool == tool ? Tool::none : tool); });
+    session.later(
+        [&session, tool] { session.show_tool(session.view.tool == tool ? Tool::none : tool); });
   }
 }
 
@@ -116,15 +134,23 @@ void draw_status_bar(Session& session) {
   const DeviceInfo& device = graphics.device().info();
   const Settings& settings = session.runner().settings();
   const Rect dot = reserve({em(0.6F), em(0.875F)});
-  ImGui::GetWindowDrawList()->AddCircleFilled(dot.at(0.5F, 0.55F), em(0.25F), graphics.path() == gl::Path::interop ? colours().accent : colours().warm);
+  ImGui::GetWindowDrawList()->AddCircleFilled(
+      dot.at(0.5F, 0.55F), em(0.25F),
+      graphics.path() == gl::Path::interop ? colours().accent : colours().warm);
   ImGui::SameLine();
-  std::string text = std::format("{}  ·  {}  ·  {}", device.name, gl::path_title(graphics.path()), shape_text(settings.size));
-  const bool shrunk = !device.is_gpu && !session.scene().size && session.scene().sim->cpu_pixels > 0 && (settings.size.width + 1) * (settings.size.height + 1) > session.scene().sim->cpu_pixels;
+  std::string text = std::format("{}  ·  {}  ·  {}", device.name, gl::path_title(graphics.path()),
+                                 shape_text(settings.size));
+  const bool shrunk =
+      !device.is_gpu && !session.scene().size &&
+      (settings.size.width + 1) * (settings.size.height + 1) > session.scene().sim->cpu_pixels;
   if (settings.reduced_for_cpu || shrunk) text += "  ·  smaller workload for the CPU";
   label(text, small_print());
-  tip(graphics.shortfall().empty() ? "The device that runs the kernels, how its pixels reach OpenGL, and the picture's size." : graphics.shortfall());
+  tip(graphics.shortfall().empty()
+          ? "The device that runs the kernels, how its pixels reach OpenGL, and the picture's size."
+          : graphics.shortfall());
 
-  const std::string_view hint = session.view.presenting ? "PgDn next  ·  A all controls  ·  F1 keys" : session.scene().sim->mouse_help;
+  const std::string_view hint = session.view.presenting ? "PgDn next  ·  A all controls  ·  F1 keys"
+                                                        : session.scene().sim->mouse_help;
   const float width = text_size(hint, small_print()).x;
   if (ImGui::GetItemRectMax().x + width + em(3) > ImGui::GetWindowWidth()) return;
   align_right(width);

@@ -29,32 +29,45 @@ std::pair<Rect, bool> tile(const void* id, ImVec2 size, std::string_view help, b
 }
 
 float tile_width(float columns) {
-  return std::floor((ImGui::GetContentRegionAvail().x - (columns - 1) * ImGui::GetStyle().ItemSpacing.x) / columns);
+  return std::floor(
+      (ImGui::GetContentRegionAvail().x - (columns - 1) * ImGui::GetStyle().ItemSpacing.x) /
+      columns);
 }
 
 void draw_gallery(Session& session) {
   const float width = tile_width(5);
   const ImVec2 picture(width, std::round(width * 9 / 16));
   for (const BuiltInScene& entry : built_in_scenes()) {
-    const auto [rect, clicked] = tile(&entry, picture + ImVec2(0, em(1.6F)), std::format("{}. From a shell: warplight {}", entry.scene.sim->title, entry.name),
-                                      &entry == built_in_scenes().data());
-    if (const gl::Surface& thumbnail = Interface::current().picture("gallery/" + entry.name + ".png"); thumbnail.size().x > 0) {
-      ImGui::GetWindowDrawList()->AddImageRounded(thumbnail.texture(), rect.min, rect.min + picture, {0, 0}, {1, 1}, IM_COL32_WHITE, em(0.35F), ImDrawFlags_RoundCornersTop);
+    const auto [rect, clicked] =
+        tile(&entry, picture + ImVec2(0, em(1.6F)),
+             std::format("{}. From a shell: warplight {}", entry.scene.sim->title, entry.name),
+             &entry == built_in_scenes().data());
+    if (const gl::Surface& thumbnail =
+            Interface::current().picture("gallery/" + entry.name + ".png");
+        thumbnail.size().x > 0) {
+      ImGui::GetWindowDrawList()->AddImageRounded(thumbnail.texture(), rect.min, rect.min + picture,
+                                                  {0, 0}, {1, 1}, IM_COL32_WHITE, em(0.35F),
+                                                  ImDrawFlags_RoundCornersTop);
     }
     const float fit = (width - em(0.8F)) / text_size(entry.scene.title).x;
-    draw_text(rect.at(0.5F, 1) - ImVec2(0, em(0.8F)), {0.5F, 0.5F}, entry.scene.title, {std::min(0.875F, fit)});
+    draw_text(rect.at(0.5F, 1) - ImVec2(0, em(0.8F)), {0.5F, 0.5F}, entry.scene.title,
+              {std::min(0.875F, fit)});
     if (!clicked) continue;
     session.view.dialog = Dialog::none;
     session.later([&] { session.open_named(entry.name); });
   }
-  paragraph("Drop a scene file, or any PNG that Warplight saved, on the window to open it.", small_print());
+  paragraph("Drop a scene file, or any PNG that Warplight saved, on the window to open it.",
+            small_print());
 }
 
 void draw_lessons(Session& session) {
   const float width = tile_width(2);
   for (int number = 0; const Lesson& lesson : built_in_lessons()) {
-    const auto [rect, clicked] = tile(&lesson, {width, em(3.3F)}, "To copy and edit it: warplight teach " + lesson.name + " --print", number == 0);
-    draw_text(rect.at(0, 0.5F) + ImVec2(em(1.4F), 0), {0.5F, 0.5F}, std::to_string(++number), {1.4F, Face::strong, colours().accent});
+    const auto [rect, clicked] =
+        tile(&lesson, {width, em(3.3F)},
+             "To copy and edit it: warplight teach " + lesson.name + " --print", number == 0);
+    draw_text(rect.at(0, 0.5F) + ImVec2(em(1.4F), 0), {0.5F, 0.5F}, std::to_string(++number),
+              {1.4F, Face::strong, colours().accent});
     draw_text(rect.min + ImVec2(em(2.8F), em(0.55F)), {0, 0}, lesson.title, {1, Face::strong});
     draw_text(rect.min + ImVec2(em(2.8F), em(1.8F)), {0, 0}, lesson.summary, small_print());
     if (!clicked) continue;
@@ -64,7 +77,9 @@ void draw_lessons(Session& session) {
   if (Interface::current().has_window()) {
     const std::vector<std::string> monitors = gl::Window::monitor_names();
     row("Present on", "The monitor for full screen.");
-    session.view.monitor = choice("monitor", names_of(monitors, std::identity{}), session.view.monitor, "The monitor for full screen.", em(16)).value_or(session.view.monitor);
+    session.view.monitor = choice("monitor", names_of(monitors, std::identity{}),
+                                  session.view.monitor, "The monitor for full screen.", em(16))
+                               .value_or(session.view.monitor);
   }
   if (session.lesson) {
     align_right(button_width("End the lesson"));
@@ -75,7 +90,10 @@ void draw_lessons(Session& session) {
       });
     }
   }
-  paragraph("Drop a lesson file of your own on the window to teach it; it is reloaded whenever you save it.", small_print());
+  paragraph(
+      "Drop a lesson file of your own on the window to teach it; it is reloaded whenever you save "
+      "it.",
+      small_print());
 }
 
 void draw_help(const Session& session) {
@@ -101,7 +119,8 @@ void draw_help(const Session& session) {
 void draw_dialog(Session& session) {
   const Dialog dialog = session.view.dialog;
   if (dialog == Dialog::none) return;
-  constexpr std::array<std::pair<const char*, float>, 4> titles_and_widths{{{"Gallery", 58}, {"Lessons", 52}, {"Export", 36}, {"Keys", 44}}};
+  constexpr std::array<std::pair<const char*, float>, 4> titles_and_widths{
+      {{"Gallery", 58}, {"Lessons", 52}, {"Export", 36}, {"Keys", 44}}};
   const auto [title, width] = titles_and_widths.at(static_cast<std::size_t>(dialog) - 1);
   card(title, ImGui::GetIO().DisplaySize / 2, {0.5F, 0.5F}, em(width), [&] {
     if (ImGui::IsWindowAppearing()) ImGui::SetWindowFocus();

@@ -15,14 +15,19 @@ void draw_size_choice(Session& session, ExportSettings& settings) {
     std::vector<std::string> names;
     for (const Extent size : sizes) names.push_back(shape_text(size));
     row(name, "The picture is rendered anew at this size.");
-    const auto current = static_cast<std::size_t>(std::ranges::find(sizes, settings.size) - sizes.begin());
-    if (const auto picked = choice(name, names_of(names, std::identity{}), current, "The picture is rendered anew at this size.")) settings.size = sizes.at(*picked);
+    const auto current =
+        static_cast<std::size_t>(std::ranges::find(sizes, settings.size) - sizes.begin());
+    if (const auto picked = choice(name, names_of(names, std::identity{}), current,
+                                   "The picture is rendered anew at this size."))
+      settings.size = sizes.at(*picked);
   };
   presets("16:9", {{{1280, 720}, {1920, 1080}, {3840, 2160}, {7680, 4320}}});
   presets("4:3", {{{1024, 768}, {1600, 1200}, {2880, 2160}, {5760, 4320}}});
   row("Any size", "Width x height.");
-  if (const auto typed = text_field("##size", shape_text(settings.size, "x"), "Width x height, such as 2000x1000.", em(8))) {
-    session.later([&settings, text = *typed] { settings.size = parse_extent(text, longest_picture_side); });
+  if (const auto typed = text_field("##size", shape_text(settings.size, "x"),
+                                    "Width x height, such as 2000x1000.", em(8))) {
+    session.later(
+        [&settings, text = *typed] { settings.size = parse_extent(text, longest_picture_side); });
   }
 }
 
@@ -37,38 +42,50 @@ void draw_export_dialog(Session& session) {
   const std::span<const std::string_view> names = subject_names;
   const auto subject = static_cast<std::size_t>(settings.subject);
   row("Picture", "What to export.");
-  if (const auto picked = choice("picture", names.first(first_chart), subject, "The picture alone; a slide, with overlay, legend and caption; or the whole window.")) {
+  if (const auto picked = choice(
+          "picture", names.first(first_chart), subject,
+          "The picture alone; a slide, with overlay, legend and caption; or the whole window.")) {
     settings.subject = static_cast<Subject>(*picked);
   }
   row("or chart", "What to export.");
-  if (const auto picked = choice("chart", names.subspan(first_chart), subject - first_chart, "A chart, with its numbers beside it as CSV.")) {
+  if (const auto picked = choice("chart", names.subspan(first_chart), subject - first_chart,
+                                 "A chart, with its numbers beside it as CSV.")) {
     settings.subject = static_cast<Subject>(*picked + first_chart);
   }
   draw_size_choice(session, settings);
   row("Theme", "For text, legends and charts.");
-  if (const auto picked = choice("theme", {{"dark", "light"}}, static_cast<std::size_t>(settings.theme), "For text, legends and charts.", em(8))) {
+  if (const auto picked =
+          choice("theme", {{"dark", "light"}}, static_cast<std::size_t>(settings.theme),
+                 "For text, legends and charts.", em(8))) {
     settings.theme = static_cast<Theme>(*picked);
   }
-  if (button("Save PNG", "It carries its scene: drop it on the window to get this picture back.", Look::chosen, -FLT_MIN)) start(save_export);
+  if (button("Save PNG", "It carries its scene: drop it on the window to get this picture back.",
+             Look::chosen, -FLT_MIN))
+    start(save_export);
 
   heading("Video");
   row("Length", "At 60 frames a second, each a fixed step.");
-  slider("length", settings.video_seconds, 1, 120, true, "At 60 frames a second, each a fixed step.", ImGui::GetContentRegionAvail().x - em(3.5F));
+  slider("length", settings.video_seconds, 1, 120, true,
+         "At 60 frames a second, each a fixed step.", ImGui::GetContentRegionAvail().x - em(3.5F));
   settings.video_seconds = std::round(settings.video_seconds);
   ImGui::SameLine();
   label(grouped(static_cast<std::uint64_t>(settings.video_seconds)) + " s");
   row("Of", "What the clip shows.");
-  const auto picked = choice("of", {{"the scene running", "one launch, slowed"}}, settings.replay ? 1 : 0, "For a zoom flight, start the fractal's tour first.");
+  const auto picked =
+      choice("of", {{"the scene running", "one launch, slowed"}}, settings.replay ? 1 : 0,
+             "For a zoom flight, start the fractal's tour first.");
   settings.replay = picked ? *picked == 1 : settings.replay;
   row("Record", "MP4 and GIF need ffmpeg.");
   constexpr std::array<const char*, 3> extensions{".mp4", ".gif", ""};
-  if (const auto format = choice("format", {{"MP4", "GIF", "numbered PNGs"}}, extensions.size(), "Starts at once. MP4 and GIF need ffmpeg.")) {
+  if (const auto format = choice("format", {{"MP4", "GIF", "numbered PNGs"}}, extensions.size(),
+                                 "Starts at once. MP4 and GIF need ffmpeg.")) {
     start([extension = extensions.at(*format)](Session& target) { save_video(target, extension); });
   }
 
   heading("Scene");
   const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
-  if (button("Save as TOML", "A short text file that you can edit.", Look::normal, half)) start(save_scene);
+  if (button("Save as TOML", "A short text file that you can edit.", Look::normal, half))
+    start(save_scene);
   ImGui::SameLine();
   if (button("Copy as command", "The command line that draws this view.", Look::normal, half)) {
     start([](Session& target) { ImGui::SetClipboardText(command_for(target).c_str()); });

@@ -15,16 +15,27 @@ namespace {
 
 constexpr glm::ivec2 magnified{44, 26};
 
-std::string coordinates(Dim3 index) { return std::format("({}, {}, {})", index.x, index.y, index.z); }
+std::string coordinates(Dim3 index) {
+  return std::format("({}, {}, {})", index.x, index.y, index.z);
+}
 
 /// Draws the edges between the cells that `inside` accepts and those that it does not.
-void outline_cells(const Rect& rect, glm::ivec2 first, const std::function<bool(int, int)>& inside, ImU32 colour, float thickness) {
-  const auto corner = [&](int x, int y) { return rect.at(static_cast<float>(x) / magnified.x, static_cast<float>(y) / magnified.y); };
+void outline_cells(const Rect& rect, glm::ivec2 first, const std::function<bool(int, int)>& inside,
+                   ImU32 colour, float thickness) {
+  const auto corner = [&](int x, int y) {
+    return rect.at(static_cast<float>(x) / magnified.x, static_cast<float>(y) / magnified.y);
+  };
   for (int y = 0; y < magnified.y; ++y) {
     for (int x = 0; x < magnified.x; ++x) {
-      const auto differs = [&](int dx, int dy) { return inside(first.x + x, first.y + y) != inside(first.x + x + dx, first.y + y + dy); };
-      if (differs(1, 0)) ImGui::GetWindowDrawList()->AddLine(corner(x + 1, y), corner(x + 1, y + 1), colour, thickness);
-      if (differs(0, 1)) ImGui::GetWindowDrawList()->AddLine(corner(x, y + 1), corner(x + 1, y + 1), colour, thickness);
+      const auto differs = [&](int dx, int dy) {
+        return inside(first.x + x, first.y + y) != inside(first.x + x + dx, first.y + y + dy);
+      };
+      if (differs(1, 0))
+        ImGui::GetWindowDrawList()->AddLine(corner(x + 1, y), corner(x + 1, y + 1), colour,
+                                            thickness);
+      if (differs(0, 1))
+        ImGui::GetWindowDrawList()->AddLine(corner(x, y + 1), corner(x + 1, y + 1), colour,
+                                            thickness);
     }
   }
 }
@@ -42,13 +53,16 @@ void draw_magnifier(const Runner& runner, const Inspection& seen, const gl::Surf
   fill(rect, colours().background);
   if (plan.coverage == Coverage::plane) {
     const Dim3 grid = seen.thread.config.grid;
-    const glm::dvec2 reach = glm::dvec2(grid.x, 1.0 * grid.y * grid.z) * glm::dvec2(plan.items_per_block.width, plan.items_per_block.height);
+    const glm::dvec2 reach = glm::dvec2(grid.x, 1.0 * grid.y * grid.z) *
+                             glm::dvec2(plan.items_per_block.width, plan.items_per_block.height);
     hatch({on_screen({0, 0}), on_screen(glm::min(reach, 1e6))}, colours().danger);
   }
 
   const Placement placement = place(plan.items, {picture.size().x, picture.size().y});
   const auto in_texture = [&](glm::ivec2 item) {
-    const glm::vec2 uv = (glm::vec2(placement.left, placement.top) + glm::vec2(item) * placement.pixels_per_item) / glm::vec2(picture.size());
+    const glm::vec2 uv =
+        (glm::vec2(placement.left, placement.top) + glm::vec2(item) * placement.pixels_per_item) /
+        glm::vec2(picture.size());
     return ImVec2(uv.x, uv.y);
   };
   const glm::ivec2 low = glm::max(first, 0);
@@ -56,11 +70,14 @@ void draw_magnifier(const Runner& runner, const Inspection& seen, const gl::Surf
   for (int y = low.y; y < high.y; ++y) {
     for (int x = low.x; x < high.x; ++x) {
       const ImVec2 centre = (in_texture({x, y}) + in_texture({x + 1, y + 1})) / 2;
-      const ImU32 shade = seen.in_block(seen.owner_of(x, y)) ? IM_COL32_WHITE : IM_COL32(150, 150, 150, 255);
-      ImGui::GetWindowDrawList()->AddImage(picture.texture(), on_screen({x, y}), on_screen({x + 1, y + 1}), centre, centre, shade);
+      const ImU32 shade =
+          seen.in_block(seen.owner_of(x, y)) ? IM_COL32_WHITE : IM_COL32(150, 150, 150, 255);
+      ImGui::GetWindowDrawList()->AddImage(picture.texture(), on_screen({x, y}),
+                                           on_screen({x + 1, y + 1}), centre, centre, shade);
     }
   }
-  const auto trace = [&](const std::function<bool(std::uint32_t)>& owned, ImU32 colour, float thickness) {
+  const auto trace = [&](const std::function<bool(std::uint32_t)>& owned, ImU32 colour,
+                         float thickness) {
     const auto inside = [&](int x, int y) { return owned(seen.owner_of(x, y)); };
     outline_cells(rect, first, inside, IM_COL32_BLACK, em(thickness + 0.1F));
     outline_cells(rect, first, inside, colour, em(thickness));
@@ -68,14 +85,18 @@ void draw_magnifier(const Runner& runner, const Inspection& seen, const gl::Surf
   trace([&](std::uint32_t rank) { return seen.in_block(rank); }, rgb(0x4fd1c5), 0.14F);
   trace([&](std::uint32_t rank) { return seen.in_warp(rank); }, rgb(0xffc145), 0.12F);
   trace([&](std::uint32_t rank) { return rank == seen.rank; }, IM_COL32_WHITE, 0.1F);
-  if (high != first + magnified && plan.coverage == Coverage::plane) paragraph("Hatched: threads past the edge, with nothing to do.", small_print());
+  if (high != first + magnified && plan.coverage == Coverage::plane)
+    paragraph("Hatched: threads past the edge, with nothing to do.", small_print());
 }
 
 void draw_sectors(const Inspection& seen) {
   const std::uint32_t used = std::reduce(seen.sectors.begin(), seen.sectors.end());
   const std::size_t count = seen.sectors.size();
   ImGui::Separator();
-  fact("The warp's load (modelled)", std::format("{}, {} used", counted(count, "sector"), percent(1.0 * used / static_cast<double>(count * sector_bytes))), "");
+  fact("The warp's load (modelled)",
+       std::format("{}, {} used", counted(count, "sector"),
+                   percent(1.0 * used / static_cast<double>(count * sector_bytes))),
+       "");
   const Rect strip = reserve({ImGui::GetContentRegionAvail().x, em(0.8F)});
   const float each = 1.0F / static_cast<float>(std::max<std::size_t>(count, warp_size));
   for (float left = 0; const std::uint32_t bytes : seen.sectors) {
@@ -88,28 +109,37 @@ void draw_sectors(const Inspection& seen) {
 
 }  // namespace
 
-void draw_inspector(const Session& session, const Inspection& seen, const Rect& picture_rect, const gl::Surface& picture) {
+void draw_inspector(const Session& session, const Inspection& seen, const Rect& picture_rect,
+                    const gl::Surface& picture) {
   const Runner& runner = session.runner();
   const SimulationType& sim = *runner.scene().sim;
   // On the side away from the pointer.
   const bool on_right = ImGui::GetMousePos().x < picture_rect.at(0.5F, 0).x;
-  const ImVec2 corner(on_right ? picture_rect.max.x - em(0.75F) : picture_rect.min.x + em(0.75F), ImGui::GetWindowPos().y + em(0.75F));
+  const ImVec2 corner(on_right ? picture_rect.max.x - em(0.75F) : picture_rect.min.x + em(0.75F),
+                      ImGui::GetWindowPos().y + em(0.75F));
   const auto content = [&] {
-    label(sim.draws_points ? std::format("The thread of {} {}", sim.item, grouped(seen.thread.x))
-                           : std::format("The thread of {} ({}, {})", sim.item, seen.thread.x, seen.thread.y), {1, Face::strong});
+    label(sim.draws_points
+              ? std::format("The thread of {} {}", sim.item, grouped(seen.thread.x))
+              : std::format("The thread of {} ({}, {})", sim.item, seen.thread.x, seen.thread.y),
+          {1, Face::strong});
     if (!sim.draws_points) draw_magnifier(runner, seen, picture);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.2F));
     fact("blockIdx", coordinates(seen.thread.block_index), "", colours().accent);
     fact("threadIdx", coordinates(seen.thread.thread_index), "");
-    fact("Warp and lane", std::format("warp {}, lane {}", seen.warp(), seen.lane()), "", colours().warm);
-    fact(std::format("{} ({})", runner.tracer().on_cpu() ? "Worker thread" : "SM", runner.tracer().substituted() ? "recorded" : "measured"),
-         std::format("{}, for {}", seen.block_time.sm, duration_text((seen.block_time.end_ns - seen.block_time.start_ns) * 1e-6)), "");
+    fact("Warp and lane", std::format("warp {}, lane {}", seen.warp(), seen.lane()), "",
+         colours().warm);
+    fact(std::format("{} ({})", runner.tracer().on_cpu() ? "Worker thread" : "SM",
+                     runner.tracer().substituted() ? "recorded" : "measured"),
+         std::format("{}, for {}", seen.block_time.sm,
+                     duration_text((seen.block_time.end_ns - seen.block_time.start_ns) * 1e-6)),
+         "");
     ImGui::PopStyleVar();
     if (!seen.formula.empty()) ImGui::Separator();
     for (const std::string& line : seen.formula) paragraph(line, {0.94F, Face::code});
     if (!seen.sectors.empty()) draw_sectors(seen);
   };
-  card("inspector", corner, {on_right ? 1.0F : 0.0F, 0}, em(21), content, ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoScrollbar);
+  card("inspector", corner, {on_right ? 1.0F : 0.0F, 0}, em(21), content,
+       ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoScrollbar);
 }
 
 }  // namespace warplight::panels

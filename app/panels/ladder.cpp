@@ -17,29 +17,37 @@ double slowest_of(std::span<const Trial> trials) {
 }
 
 /// A name, a bar in proportion to the time, and the time.
-void draw_bar(const Rect& line, float name_width, const Trial& trial, std::span<const Trial> group, bool emphasised) {
+void draw_bar(const Rect& line, float name_width, const Trial& trial, std::span<const Trial> group,
+              bool emphasised) {
   const float size = std::min(1.0F, line.size().y / em(1.1F));
   ImGui::SetCursorScreenPos(line.at(0, 0.5F) - ImVec2(0, em(size) / 2));
   paragraph(trial.label, {size, emphasised ? Face::strong : Face::regular}, 4 * name_width);
-  const Rect track{line.at(0, 0.16F) + ImVec2(name_width, 0), line.at(1, 0.84F) - ImVec2(em(4.2F), 0)};
+  const Rect track{line.at(0, 0.16F) + ImVec2(name_width, 0),
+                   line.at(1, 0.84F) - ImVec2(em(4.2F), 0)};
   if (!trial.result.timed()) {
-    draw_text(track.at(0, 0.5F), {0, 0.5F}, trial.result.refusal.empty() ? "…" : "not launched", {size, Face::regular, colours().muted});
+    draw_text(track.at(0, 0.5F), {0, 0.5F}, trial.result.refusal.empty() ? "…" : "not launched",
+              {size, Face::regular, colours().muted});
     return;
   }
-  const ImVec2 end = track.at(static_cast<float>(trial.result.time.median / slowest_of(group)), 1) + ImVec2(1, 0);
-  fill({track.min, end}, &trial == fastest_of(group) ? colours().accent : faded(colours().muted, 0.6F), em(0.12F));
-  draw_text({end.x + em(0.4F), track.at(0, 0.5F).y}, {0, 0.5F}, duration_text(trial.result.time.median), {size});
+  const ImVec2 end =
+      track.at(static_cast<float>(trial.result.time.median / slowest_of(group)), 1) + ImVec2(1, 0);
+  fill({track.min, end},
+       &trial == fastest_of(group) ? colours().accent : faded(colours().muted, 0.6F), em(0.12F));
+  draw_text({end.x + em(0.4F), track.at(0, 0.5F).y}, {0, 0.5F},
+            duration_text(trial.result.time.median), {size});
 }
 
 }  // namespace
 
 void draw_bars(std::span<const Trial> trials) {
   float name_width = 0;
-  for (const Trial& trial : trials) name_width = std::max(name_width, text_size(trial.label).x + em(0.6F));
+  for (const Trial& trial : trials)
+    name_width = std::max(name_width, text_size(trial.label).x + em(0.6F));
   const auto count = static_cast<float>(trials.size());
   const Rect area = reserve({ImGui::GetContentRegionAvail().x, em(1.45F) * count});
   for (float row = 0; const Trial& trial : trials) {
-    draw_bar({area.at(0, row / count), area.at(1, (row + 1) / count)}, std::min(name_width, area.size().x / 2), trial, trials, false);
+    draw_bar({area.at(0, row / count), area.at(1, (row + 1) / count)},
+             std::min(name_width, area.size().x / 2), trial, trials, false);
     ++row;
   }
   ImGui::SetCursorScreenPos(area.min);
@@ -49,10 +57,14 @@ void draw_bars(std::span<const Trial> trials) {
 const Trial* draw_ladder_chart(const Study& study, std::string_view current_kernel) {
   const StudyPlan& plan = study.plan();
   const Rect area = reserve(ImGui::GetContentRegionAvail());
-  const float height = std::min(em(2.6F), area.size().y / static_cast<float>(study.trials().size() + plan.group_sizes.size()));
+  const float height =
+      std::min(em(2.6F),
+               area.size().y / static_cast<float>(study.trials().size() + plan.group_sizes.size()));
   const float size = std::min(1.0F, height / em(1.1F));
-  const auto in_column = [&](float y, int from_right, std::string_view text, const TextStyle& style) {
-    draw_text({area.max.x - em(6.6F) * static_cast<float>(from_right), y + height / 2}, {1, 0.5F}, text, style);
+  const auto in_column = [&](float y, int from_right, std::string_view text,
+                             const TextStyle& style) {
+    draw_text({area.max.x - em(6.6F) * static_cast<float>(from_right), y + height / 2}, {1, 0.5F},
+              text, style);
   };
   const Trial* clicked = nullptr;
   std::span<const Trial> rest = study.trials();
@@ -61,27 +73,38 @@ const Trial* draw_ladder_chart(const Study& study, std::string_view current_kern
     const std::span<const Trial> group = rest.first(plan.group_sizes[index]);
     rest = rest.subspan(group.size());
     draw_text({area.min.x, y + height / 2}, {0, 0.5F}, plan.columns[index], small_print());
-    for (int column = 0; const char* title : {"of bandwidth*", "of FP32 peak", "speed-up"}) in_column(y, column++, index == 0 ? title : "", small_print());
-    if (index == 0) draw_text({area.min.x + em(7), y + height / 2}, {0, 0.5F}, "* bytes modelled", small_print());
+    for (int column = 0; const char* title : {"of bandwidth*", "of FP32 peak", "speed-up"})
+      in_column(y, column++, index == 0 ? title : "", small_print());
+    if (index == 0)
+      draw_text({area.min.x + em(7), y + height / 2}, {0, 0.5F}, "* bytes modelled", small_print());
     y += height;
     const auto baseline = std::ranges::find_if(group, &Result::timed, &Trial::result);
     for (const Trial& trial : group) {
       const Rect line{{area.min.x, y}, {area.max.x, y + height}};
       const Result& result = trial.result;
-      draw_bar({line.min, line.max - ImVec2(em(18), 0)}, em(7), trial, group, index == 0 && trial.label == current_kernel);
-      if (result.timed()) in_column(y, 2, rounded(baseline->result.time.median / result.time.median) + "×", {size, Face::strong});
+      draw_bar({line.min, line.max - ImVec2(em(18), 0)}, em(7), trial, group,
+               index == 0 && trial.label == current_kernel);
+      if (result.timed())
+        in_column(y, 2, rounded(baseline->result.time.median / result.time.median) + "×",
+                  {size, Face::strong});
       if (result.timed() && result.flops > 0) {
         in_column(y, 1, percent(result.per_second(result.flops) / study.ceilings().flops), {size});
-        in_column(y, 0, percent(result.per_second(result.bytes) / study.ceilings().bandwidth), {size});
+        in_column(y, 0, percent(result.per_second(result.bytes) / study.ceilings().bandwidth),
+                  {size});
       }
       ImGui::SetCursorScreenPos(line.min);
       ImGui::PushID(&trial);
-      if (ImGui::InvisibleButton("row", {std::max(line.size().x, 1.0F), std::max(height, 1.0F)})) clicked = &trial;
+      if (ImGui::InvisibleButton("row", {std::max(line.size().x, 1.0F), std::max(height, 1.0F)}))
+        clicked = &trial;
       ImGui::PopID();
-      tip(!result.refusal.empty() ? result.refusal
-                                  : std::format("{} Flops are counted in a traced launch, against {} measured here; bytes are modelled, and a cache can serve "
-                                                "more than the measured {}. Click to use it.", index == 0 ? trial.scene.sim->kernel(trial.label).idea : "",
-                                                with_prefix(study.ceilings().flops, "FLOP/s"), with_prefix(study.ceilings().bandwidth, "B/s")));
+      tip(!result.refusal.empty()
+              ? result.refusal
+              : std::format("{} Flops are counted in a traced launch, against {} measured here; "
+                            "bytes are modelled, and a cache can serve "
+                            "more than the measured {}. Click to use it.",
+                            index == 0 ? trial.scene.sim->kernel(trial.label).idea : "",
+                            with_prefix(study.ceilings().flops, "FLOP/s"),
+                            with_prefix(study.ceilings().bandwidth, "B/s")));
       y += height;
     }
   }

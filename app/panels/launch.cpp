@@ -11,7 +11,8 @@ using namespace ui;
 namespace {
 
 /// A slider and a number for each side. Sliders reach the legal limit; typing reaches past it.
-void draw_sides(Session& session, const char* id, Dim3 shape, Dim3 slider_limit, std::optional<Dim3> Scene::* target) {
+void draw_sides(Session& session, const char* id, Dim3 shape, Dim3 slider_limit,
+                std::optional<Dim3> Scene::* target) {
   ImGui::PushID(id);
   const float left = ImGui::GetCursorPosX();
   for (const auto& [name, side] : {std::pair("x", &Dim3::x), {"y", &Dim3::y}, {"z", &Dim3::z}}) {
@@ -23,13 +24,15 @@ void draw_sides(Session& session, const char* id, Dim3 shape, Dim3 slider_limit,
     const auto set = [&session, shape, side, target](const std::function<std::uint32_t()>& value) {
       session.edit([=](Scene& scene) { ((scene.*target) = shape).value().*side = value(); });
     };
-    if (double value = shape.*side; slider("slider", value, 1, slider_limit.*side, true, help, ImGui::GetContentRegionAvail().x - em(4.4F))) {
+    if (double value = shape.*side; slider("slider", value, 1, slider_limit.*side, true, help,
+                                           ImGui::GetContentRegionAvail().x - em(4.4F))) {
       set([value] { return static_cast<std::uint32_t>(std::lround(value)); });
     }
     ImGui::SameLine();
     if (const auto typed = text_field("##number", std::to_string(shape.*side), help)) {
       set([text = *typed, key = name] {
-        const Parameter number{.key = key, .kind = Kind::integer, .initial = 1.0, .min = 1, .max = UINT32_MAX};
+        const Parameter number{
+            .key = key, .kind = Kind::integer, .initial = 1.0, .min = 1, .max = UINT32_MAX};
         return static_cast<std::uint32_t>(std::get<double>(parse_value(number, text)));
       });
     }
@@ -42,15 +45,18 @@ void draw_coverage(const LaunchSetup& setup, const SimulationType& sim) {
   const std::uint64_t items = setup.plan.items.count();
   const std::uint64_t threads = setup.config.threads();
   const double each = static_cast<double>(setup.covered.count()) / static_cast<double>(threads);
-  const bool several = setup.plan.coverage == Coverage::strides || setup.plan.items_per_block.count() > setup.config.block.count();
-  const std::string balance = !setup.covers_all() ? percent(1 - static_cast<double>(setup.covered.count()) / static_cast<double>(items)) + " missed"
-                              : several && each > 1 ? rounded(each) + " each"
-                                                    : grouped(threads - std::min(threads, items)) + " idle";
+  const bool several = setup.plan.coverage == Coverage::strides ||
+                       setup.plan.items_per_block.count() > setup.config.block.count();
+  const std::string balance =
+      !setup.covers_all()
+          ? percent(1 - static_cast<double>(setup.covered.count()) / static_cast<double>(items)) +
+                " missed"
+      : several && each > 1 ? rounded(each) + " each"
+                            : grouped(threads - std::min(threads, items)) + " idle";
   fact("Threads", grouped(threads), "Blocks in the grid times threads in a block.");
-  std::string noun = plural(sim.item);
-  noun.front() = static_cast<char>(std::toupper(noun.front()));
-  fact(noun, std::format("{}  ·  {}", grouped(items), balance),
-       "What there is to compute, and how that compares with the threads launched.", setup.covers_all() ? 0 : colours().warm);
+  fact(capitalised(plural(sim.item)), std::format("{}  ·  {}", grouped(items), balance),
+       "What there is to compute, and how that compares with the threads launched.",
+       setup.covers_all() ? 0 : colours().warm);
 }
 
 }  // namespace
@@ -61,7 +67,8 @@ void draw_kernel_control(Session& session) {
   const std::vector<std::string_view> names = names_of(ladder, &KernelRow::name);
   const auto index = static_cast<std::size_t>(std::ranges::find(ladder, &current) - ladder.begin());
   ImGui::PushFont(nullptr, em(0.94F));
-  const auto picked = choice("kernel", names, index, "The kernel (K). Each adds one idea to the one before.");
+  const auto picked =
+      choice("kernel", names, index, "The kernel (K). Each adds one idea to the one before.");
   ImGui::PopFont();
   if (picked) session.edit([name = names[*picked]](Scene& scene) { scene.choose_kernel(name); });
   if (!current.mistake) paragraph(current.idea, small_print());
@@ -81,12 +88,15 @@ void draw_block_control(Session& session) {
   label(counted(block.count(), "thread"), {1, Face::regular, colours().muted});
   if (session.scene().block) {
     align_right(button_width("Default"));
-    if (button("Default", "This kernel's own block shape.", Look::quiet)) session.edit([](Scene& scene) { scene.block.reset(); });
+    if (button("Default", "This kernel's own block shape.", Look::quiet))
+      session.edit([](Scene& scene) { scene.block.reset(); });
   }
   std::vector<std::string> names;
-  for (const Dim3 shape : shapes) names.push_back(is_list ? shape_text(shape) : shape_text(Extent{shape.x, shape.y}));
+  for (const Dim3 shape : shapes)
+    names.push_back(is_list ? shape_text(shape) : shape_text(Extent{shape.x, shape.y}));
   const auto current = static_cast<std::size_t>(std::ranges::find(shapes, block) - shapes.begin());
-  if (const auto picked = choice("shapes", names_of(names, std::identity{}), current, "A common block shape.")) {
+  if (const auto picked =
+          choice("shapes", names_of(names, std::identity{}), current, "A common block shape.")) {
     session.edit([shape = shapes.at(*picked)](Scene& scene) { scene.block = shape; });
   }
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.15F));
@@ -103,11 +113,16 @@ void draw_grid_control(Session& session) {
   ImGui::SameLine();
   label(counted(setup.config.grid.count(), "block"), {1, Face::regular, colours().muted});
   align_right(em(8));
-  if (const auto picked = choice("grid", {{"auto", "by hand"}}, by_hand ? 1 : 0, "Auto launches enough blocks for the work. By hand, see what too few or too many do.")) {
-    session.edit([grid = *picked == 1 ? std::optional(setup.config.grid) : std::nullopt](Scene& scene) { scene.grid = grid; });
+  if (const auto picked = choice(
+          "grid", {{"auto", "by hand"}}, by_hand ? 1 : 0,
+          "Auto launches enough blocks for the work. By hand, see what too few or too many do.")) {
+    session.edit([grid = *picked == 1 ? std::optional(setup.config.grid)
+                                      : std::nullopt](Scene& scene) { scene.grid = grid; });
   }
   const Dim3 automatic = setup.plan.grid;
-  if (by_hand) draw_sides(session, "grid", setup.config.grid, {2 * automatic.x + 2, 2 * automatic.y + 2, 8}, &Scene::grid);
+  if (by_hand)
+    draw_sides(session, "grid", setup.config.grid, {2 * automatic.x + 2, 2 * automatic.y + 2, 8},
+               &Scene::grid);
 }
 
 void draw_launch_summary(Session& session) {
@@ -115,11 +130,14 @@ void draw_launch_summary(Session& session) {
   const std::string line = setup.line();
   const float width = ImGui::GetContentRegionAvail().x;
   const std::size_t chevrons = line.find("<<<");
-  const std::string text = text_size(line, {0.94F, Face::code}).x < width - em() ? line : line.substr(0, chevrons) + "\n" + line.substr(chevrons);
+  const std::string text = text_size(line, {0.94F, Face::code}).x < width - em()
+                               ? line
+                               : line.substr(0, chevrons) + "\n" + line.substr(chevrons);
   TextStyle style{0.94F, Face::code, setup.refusal ? colours().danger : colours().accent};
   style.size *= std::min(1.0F, (width - em(1.3F)) / text_size(text, style).x);
   const Rect box = reserve({width, text_size(text, style).y + em(0.9F)});
-  tip("The launch, as CUDA C++ writes it: kernel<<<grid, block, bytes of dynamic shared memory>>>.");
+  tip("The launch, as CUDA C++ writes it: kernel<<<grid, block, bytes of dynamic shared "
+      "memory>>>.");
   fill(box, colours().background, em(0.3F));
   draw_text(box.at(0, 0.5F) + ImVec2(em(0.5F), 0), {0, 0.5F}, text, style);
   if (setup.refusal) {
@@ -130,17 +148,24 @@ void draw_launch_summary(Session& session) {
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.2F));
   draw_coverage(setup, *session.scene().sim);
   const Recorded& recorded = session.recorded();
-  const DeviceInfo& device = recorded.result != nullptr ? recorded.recording->device : session.graphics().device().info();
-  const KernelAttributes& attributes = recorded.result != nullptr ? recorded.result->attributes : setup.attributes;
+  const DeviceInfo& device =
+      recorded.result != nullptr ? recorded.recording->device : session.graphics().device().info();
+  const KernelAttributes& attributes =
+      recorded.result != nullptr ? recorded.result->attributes : setup.attributes;
   const std::string shared = bytes_text(setup.config.shared_bytes + attributes.static_shared_bytes);
   if (device.is_gpu) {
-    const std::uint32_t resident = recorded.result != nullptr ? recorded.result->blocks_per_sm : setup.blocks_per_sm;
-    fact("Registers  ·  shared", std::format("{} a thread  ·  {}", attributes.registers, shared), "What the compiler gave each thread, and each block's shared memory.");
+    const std::uint32_t resident =
+        recorded.result != nullptr ? recorded.result->blocks_per_sm : setup.blocks_per_sm;
+    fact("Registers  ·  shared", std::format("{} a thread  ·  {}", attributes.registers, shared),
+         "What the compiler gave each thread, and each block's shared memory.");
     fact(recorded.result != nullptr ? "Occupancy (recorded)" : "Occupancy (modelled)",
-         std::format("{}  ·  {} an SM", percent(occupancy_fraction(setup.config, resident, device)), counted(resident, "block")),
-         "The share of an SM's warp slots that these blocks can fill, as the CUDA runtime works it out.");
+         std::format("{}  ·  {} an SM", percent(occupancy_fraction(setup.config, resident, device)),
+                     counted(resident, "block")),
+         "The share of an SM's warp slots that these blocks can fill, as the CUDA runtime works it "
+         "out.");
   } else {
-    fact("Shared memory", shared, "For each block. Registers and occupancy are a GPU's; the Occupancy tool models them.");
+    fact("Shared memory", shared,
+         "For each block. Registers and occupancy are a GPU's; the Occupancy tool models them.");
   }
   ImGui::PopStyleVar();
 }

@@ -4,13 +4,16 @@ namespace warplight::panels {
 
 using namespace ui;
 
-std::optional<Legend> legend_for(const Runner& runner, const Status& status, std::string_view recorded_on) {
+std::optional<Legend> legend_for(const Runner& runner, const Status& status,
+                                 std::string_view recorded_on) {
   const Overlay overlay = runner.scene().overlay;
   const Tracer& tracer = runner.tracer();
   if (overlay == Overlay::none || runner.setup().refusal) return status.legend;
   if (!tracer.ready()) {
     const std::string obstacle = tracer.obstacle(runner.setup());
-    return Legend{.title = "No overlay yet", .note = obstacle.empty() ? "It needs a frame that is one whole launch." : obstacle};
+    return Legend{
+        .title = "No overlay yet",
+        .note = obstacle.empty() ? "It needs a frame that is one whole launch." : obstacle};
   }
   Legend legend = tracer.legend(overlay);
   const std::string source = tracer.substituted() ? "Recorded on " + std::string(recorded_on) + "."
@@ -24,7 +27,8 @@ void draw_legend(const Legend& legend, ImVec2 bottom_left) {
   const float width = std::max(em(14), text_size(legend.title, {0.94F, Face::strong}).x);
   const auto content = [&] {
     label(legend.title, {0.94F, Face::strong});
-    if (!legend.colours.empty()) colour_bar(reserve({width, em(0.6F)}), legend.colours, legend.categorical);
+    if (!legend.colours.empty())
+      colour_bar(reserve({width, em(0.6F)}), legend.colours, legend.categorical);
     if (!legend.low.empty()) {
       label(legend.low, {0.875F});
       align_right(text_size(legend.high, {0.875F}).x);
@@ -32,7 +36,8 @@ void draw_legend(const Legend& legend, ImVec2 bottom_left) {
     }
     paragraph(legend.note, small_print(), width);
   };
-  card("legend", bottom_left + ImVec2(em(0.75F), -em(0.75F)), {0, 1}, width + 2 * ImGui::GetStyle().WindowPadding.x, content, ImGuiWindowFlags_NoInputs);
+  card("legend", bottom_left + ImVec2(em(0.75F), -em(0.75F)), {0, 1},
+       width + 2 * ImGui::GetStyle().WindowPadding.x, content, ImGuiWindowFlags_NoInputs);
 }
 
 }  // namespace warplight::panels

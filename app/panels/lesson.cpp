@@ -14,10 +14,14 @@ void draw_progress(Session& session, LessonPlayer& player) {
   const auto count = static_cast<float>(player.positions());
   for (std::size_t position = 0; position < player.positions(); ++position) {
     const float end = static_cast<float>(position) + (position % 2 == 1 ? 0.9F : 1.0F);
-    fill({strip.at(static_cast<float>(position) / count, 0), strip.at(end / count, 1)}, position <= player.position() ? colours().accent : colours().hovered);
+    fill({strip.at(static_cast<float>(position) / count, 0), strip.at(end / count, 1)},
+         position <= player.position() ? colours().accent : colours().hovered);
   }
-  if (session.scene().sim == player.scene().sim && fingerprint(frozen_scene(session.runner())) == fingerprint(player.scene())) return;
-  if (button("Back to this step's scene", "Undo whatever was changed since (Home).", Look::normal, -FLT_MIN)) {
+  if (session.scene().sim == player.scene().sim &&
+      fingerprint(frozen_scene(session.runner())) == fingerprint(player.scene()))
+    return;
+  if (button("Back to this step's scene", "Undo whatever was changed since (Home).", Look::normal,
+             -FLT_MIN)) {
     session.later([&] { session.move_in_lesson(0); });
   }
 }
@@ -34,7 +38,8 @@ void draw_answer(const LessonStep& step, const Experiment& experiment) {
   if (step.variants.empty()) return;
   ImGui::Spacing();
   if (step.variants.size() > 1) draw_bars(findings.variants);
-  paragraph((experiment.recorded() ? "Recorded on " : "Measured on ") + findings.device.name, small_print());
+  paragraph((experiment.recorded() ? "Recorded on " : "Measured on ") + findings.device.name,
+            small_print());
 }
 
 void draw_control(Session& session, std::string_view name, bool revealed) {
@@ -58,15 +63,18 @@ void draw_lesson(Session& session, LessonPlayer& player) {
   draw_progress(session, player);
   ImGui::Spacing();
   paragraph(step.title, {1.55F, Face::strong});
-  paragraph(step.question, player.revealed() ? TextStyle{1, Face::regular, colours().muted} : TextStyle{1.3F});
+  paragraph(step.question,
+            player.revealed() ? TextStyle{1, Face::regular, colours().muted} : TextStyle{1.3F});
   ImGui::Spacing();
   if (player.revealed() && player.experiment() != nullptr) draw_answer(step, *player.experiment());
   const bool more = player.position() + 1 < player.positions() && Interface::current().has_window();
-  if (more && button(player.revealed() ? "Next" : "Reveal", "PageDown, or the clicker.", chosen_if(!player.revealed()), em(7))) {
+  if (more && button(player.revealed() ? "Next" : "Reveal", "PageDown, or the clicker.",
+                     chosen_if(!player.revealed()), em(7))) {
     session.later([&] { session.move_in_lesson(1); });
   }
   ImGui::Spacing();
-  for (const std::string& control : step.controls) draw_control(session, control, player.revealed());
+  for (const std::string& control : step.controls)
+    draw_control(session, control, player.revealed());
 }
 
 }  // namespace warplight::panels

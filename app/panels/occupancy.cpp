@@ -17,22 +17,32 @@ void draw_slots(const Occupancy& occupancy, std::uint32_t threads, float height)
   constexpr std::uint32_t columns = 16;
   const std::uint32_t rows = divide_up(occupancy.warp_slots, columns);
   const Rect area = reserve({ImGui::GetContentRegionAvail().x, height});
-  tip("Each square is a slot for one warp, and each colour a block. A part-filled square is a warp with idle lanes.");
+  tip("Each square is a slot for one warp, and each colour a block. A part-filled square is a warp "
+      "with idle lanes.");
   ImGuiStorage& storage = *ImGui::GetStateStorage();
-  const auto key = static_cast<int>(threads << 16 | occupancy.blocks_per_sm << 8 | occupancy.warp_slots);
+  const auto key =
+      static_cast<int>(threads << 16 | occupancy.blocks_per_sm << 8 | occupancy.warp_slots);
   const auto now = static_cast<float>(ImGui::GetTime());
-  if (std::exchange(*storage.GetIntRef(ImGui::GetID("shown")), key) != key) storage.SetFloat(ImGui::GetID("since"), now);
-  const float arrived = Interface::current().has_window() ? (now - storage.GetFloat(ImGui::GetID("since"))) * 1.5F : 1;
+  if (std::exchange(*storage.GetIntRef(ImGui::GetID("shown")), key) != key)
+    storage.SetFloat(ImGui::GetID("since"), now);
+  const float arrived = Interface::current().has_window()
+                            ? (now - storage.GetFloat(ImGui::GetID("since"))) * 1.5F
+                            : 1;
 
   for (std::uint32_t slot = 0; slot < occupancy.warp_slots; ++slot) {
     const Dim3 place = Dim3{columns, rows}.position_of(slot);
     const ImVec2 corner(static_cast<float>(place.x), static_cast<float>(place.y));
     const auto down = static_cast<float>(rows);
-    const Rect cell{area.at(corner.x / columns, corner.y / down), area.at((corner.x + 1) / columns, (corner.y + 1) / down) - ImVec2(em(0.13F), em(0.13F))};
+    const Rect cell{
+        area.at(corner.x / columns, corner.y / down),
+        area.at((corner.x + 1) / columns, (corner.y + 1) / down) - ImVec2(em(0.13F), em(0.13F))};
     fill(cell, colours().raised, em(0.15F));
     const std::uint32_t block = slot / occupancy.warps_per_block;
-    if (block >= occupancy.blocks_per_sm || static_cast<float>(block) > arrived * static_cast<float>(occupancy.blocks_per_sm)) continue;
-    const std::uint32_t lanes = std::min(warp_size, threads - slot % occupancy.warps_per_block * warp_size);
+    if (block >= occupancy.blocks_per_sm ||
+        static_cast<float>(block) > arrived * static_cast<float>(occupancy.blocks_per_sm))
+      continue;
+    const std::uint32_t lanes =
+        std::min(warp_size, threads - slot % occupancy.warps_per_block * warp_size);
     const ImU32 colour = rgb(categories[block % (categories.size() - 1)]);
     fill(cell, faded(colour, 0.25F), em(0.15F));
     fill({cell.at(0, 1 - static_cast<float>(lanes) / warp_size), cell.max}, colour, em(0.15F));
@@ -44,12 +54,16 @@ void draw_limits(const Occupancy& occupancy) {
     const bool binds = limit.blocks == occupancy.blocks_per_sm;
     const ImU32 colour = binds ? colours().warm : colours().muted;
     const Rect line = reserve({ImGui::GetContentRegionAvail().x, em(0.95F)});
-    tip("How much of this the resident blocks use, and how many blocks it would allow on its own. The lowest binds.");
+    tip("How much of this the resident blocks use, and how many blocks it would allow on its own. "
+        "The lowest binds.");
     const Rect track{line.at(0, 0.25F) + ImVec2(em(7), 0), line.at(1, 0.75F) - ImVec2(em(6), 0)};
-    draw_text(line.at(0, 0.5F), {0, 0.5F}, limit.title, {0.94F, binds ? Face::strong : Face::regular, colour});
+    draw_text(line.at(0, 0.5F), {0, 0.5F}, limit.title,
+              {0.94F, binds ? Face::strong : Face::regular, colour});
     fill(track, colours().raised, em());
     fill({track.min, track.at(static_cast<float>(std::min(limit.used, 1.0)), 1)}, colour, em());
-    draw_text(line.at(1, 0.5F), {1, 0.5F}, limit.blocks ? "allows " + grouped(*limit.blocks) : "unused", {0.94F, Face::regular, colour});
+    draw_text(line.at(1, 0.5F), {1, 0.5F},
+              limit.blocks ? "allows " + grouped(*limit.blocks) : "unused",
+              {0.94F, Face::regular, colour});
   }
 }
 
@@ -61,18 +75,23 @@ double fraction_at(const OccupancyQuestion& question, BlockDemand block, std::ui
 
 void draw_curves(const OccupancyQuestion& question, double fraction) {
   const Styled styled({0.875F});
-  if (!ImPlot::BeginPlot("##curve", {-1, -1}, ImPlotFlags_NoInputs | ImPlotFlags_NoMouseText)) return;
+  if (!ImPlot::BeginPlot("##curve", {-1, -1}, ImPlotFlags_NoInputs | ImPlotFlags_NoMouseText))
+    return;
   ImPlot::SetupAxes("threads in a block", nullptr, ImPlotAxisFlags_NoGridLines);
   ImPlot::SetupAxesLimits(0, 1060, 0, 106, ImPlotCond_Always);
   ImPlot::SetupAxisTicks(ImAxis_X1, 0, 1024, 5);
-  ImPlot::SetupAxisTicks(ImAxis_Y1, 0, 100, 5);
   ImPlot::SetupAxisFormat(ImAxis_Y1, "%.0f%%");
-  ImPlot::SetupLegend(ImPlotLocation_North, ImPlotLegendFlags_Outside | ImPlotLegendFlags_Horizontal | ImPlotLegendFlags_NoButtons);
+  ImPlot::SetupAxisTicks(ImAxis_Y1, 0, 100, 5);
+  ImPlot::SetupLegend(ImPlotLocation_North, ImPlotLegendFlags_Outside |
+                                                ImPlotLegendFlags_Horizontal |
+                                                ImPlotLegendFlags_NoButtons);
   const auto curve = [&](const char* name, const BlockDemand& block, ImU32 colour) {
     std::vector<double> percents;
-    for (std::uint32_t warps = 0; warps <= 32; ++warps) percents.push_back(100 * fraction_at(question, block, std::max(warps, 1U) * warp_size));
+    for (std::uint32_t warps = 0; warps <= 32; ++warps)
+      percents.push_back(100 * fraction_at(question, block, std::max(warps, 1U) * warp_size));
     ImPlot::SetNextLineStyle(ImColor(colour));
-    ImPlot::PlotStairs(name, percents.data(), static_cast<int>(percents.size()), warp_size, 0, ImPlotStairsFlags_PreStep);
+    ImPlot::PlotStairs(name, percents.data(), static_cast<int>(percents.size()), warp_size, 0,
+                       ImPlotStairsFlags_PreStep);
   };
   curve("slots alone", {.registers = 16}, faded(colours().muted, 0.6F));
   curve("this kernel", question.block, colours().accent);
@@ -88,12 +107,18 @@ void draw_curves(const OccupancyQuestion& question, double fraction) {
 OccupancyQuestion occupancy_question(const Session& session) {
   const LaunchSetup& setup = session.runner().setup();
   const Recorded& recorded = session.recorded();
-  const DeviceInfo& source = recorded.result != nullptr ? recorded.recording->device : session.graphics().device().info();
-  const KernelAttributes& attributes = recorded.result != nullptr ? recorded.result->attributes : setup.attributes;
+  const DeviceInfo& source =
+      recorded.result != nullptr ? recorded.recording->device : session.graphics().device().info();
+  const KernelAttributes& attributes =
+      recorded.result != nullptr ? recorded.result->attributes : setup.attributes;
   const std::optional<std::size_t> chosen = session.view.occupancy_gpu;
-  return {.gpu = chosen ? known_gpus()[*chosen].info : source.is_gpu ? source : find_known_gpu("h100"),
-          .block = {static_cast<std::uint32_t>(std::min<std::uint64_t>(setup.config.block.count(), 1U << 20)),
-                    source.is_gpu ? attributes.registers : session.view.assumed_registers, setup.config.shared_bytes + attributes.static_shared_bytes},
+  return {.gpu = chosen          ? known_gpus()[*chosen].info
+                 : source.is_gpu ? source
+                                 : find_known_gpu("h100"),
+          .block = {static_cast<std::uint32_t>(
+                        std::min<std::uint64_t>(setup.config.block.count(), 1U << 20)),
+                    source.is_gpu ? attributes.registers : session.view.assumed_registers,
+                    setup.config.shared_bytes + attributes.static_shared_bytes},
           .blocks_in_grid = setup.config.grid.count(),
           .registers_assumed = !source.is_gpu,
           .is_present = source.is_gpu && !chosen};
@@ -102,14 +127,23 @@ OccupancyQuestion occupancy_question(const Session& session) {
 void draw_occupancy_chart(const OccupancyQuestion& question) {
   const std::optional<Occupancy> occupancy = occupancy_of(question.gpu, question.block);
   if (!occupancy) {
-    paragraph("The occupancy model comes with the CUDA toolkit, and this build has none that knows this GPU.", small_print());
+    paragraph(
+        "The occupancy model comes with the CUDA toolkit, and this build has none that knows this "
+        "GPU.",
+        small_print());
     return;
   }
-  paragraph(explain_occupancy(*occupancy, question.block, question.gpu, question.blocks_in_grid), {1.06F});
-  ImGui::BeginChild("slots", {ImGui::GetContentRegionAvail().x * 0.52F, 0}, 0, ImGuiWindowFlags_NoScrollbar);
-  label(std::format("{}: {} of {} on one SM", percent(occupancy->fraction()), counted(occupancy->blocks_per_sm, "block"), counted(occupancy->warps_per_block, "warp")),
+  paragraph(explain_occupancy(*occupancy, question.block, question.gpu, question.blocks_in_grid),
+            {1.06F});
+  ImGui::BeginChild("slots", {ImGui::GetContentRegionAvail().x * 0.52F, 0}, 0,
+                    ImGuiWindowFlags_NoScrollbar);
+  label(std::format("{}: {} of {} on one SM", percent(occupancy->fraction()),
+                    counted(occupancy->blocks_per_sm, "block"),
+                    counted(occupancy->warps_per_block, "warp")),
         {1, Face::strong, colours().accent});
-  draw_slots(*occupancy, question.block.threads, std::min(ImGui::GetContentRegionAvail().y - em(5.8F), ImGui::GetContentRegionAvail().x / 3));
+  draw_slots(
+      *occupancy, question.block.threads,
+      std::min(ImGui::GetContentRegionAvail().y - em(5.8F), ImGui::GetContentRegionAvail().x / 3));
   draw_limits(*occupancy);
   ImGui::EndChild();
   ImGui::SameLine(0, em());
@@ -118,8 +152,10 @@ void draw_occupancy_chart(const OccupancyQuestion& question) {
 
 Table occupancy_table(const OccupancyQuestion& question) {
   Table table{{"threads_per_block", "registers", "shared_bytes", "occupancy_modelled"}};
-  for (std::uint32_t threads = warp_size; threads <= question.gpu.threads_per_block; threads += warp_size) {
-    table.push_back({std::to_string(threads), std::to_string(question.block.registers), std::to_string(question.block.shared_bytes),
+  for (std::uint32_t threads = warp_size; threads <= question.gpu.threads_per_block;
+       threads += warp_size) {
+    table.push_back({std::to_string(threads), std::to_string(question.block.registers),
+                     std::to_string(question.block.shared_bytes),
                      std::format("{:.6g}", fraction_at(question, question.block, threads))});
   }
   return table;
@@ -127,22 +163,32 @@ Table occupancy_table(const OccupancyQuestion& question) {
 
 void draw_occupancy(Session& session) {
   const OccupancyQuestion question = occupancy_question(session);
-  std::vector<std::string_view> names = names_of(known_gpus(), [](const KnownGpu& gpu) -> const std::string& { return gpu.info.name; });
-  if (!question.registers_assumed) names.emplace_back(session.recorded().result != nullptr ? "Recorded GPU" : "This GPU");
-  const auto current = static_cast<std::size_t>(question.is_present ? std::ssize(names) - 1 : std::ranges::find(names, question.gpu.name) - names.begin());
-  if (const auto picked = choice("gpu", names, current, "The model answers for GPUs that are not here, too.", ImGui::GetContentRegionAvail().x > em(52) ? em(33) : em(9))) {
+  std::vector<std::string_view> names = names_of(
+      known_gpus(), [](const KnownGpu& gpu) -> const std::string& { return gpu.info.name; });
+  if (!question.registers_assumed)
+    names.emplace_back(session.recorded().result != nullptr ? "Recorded GPU" : "This GPU");
+  const auto current = static_cast<std::size_t>(
+      question.is_present ? std::ssize(names) - 1
+                          : std::ranges::find(names, question.gpu.name) - names.begin());
+  if (const auto picked =
+          choice("gpu", names, current, "The model answers for GPUs that are not here, too.",
+                 ImGui::GetContentRegionAvail().x > em(52) ? em(33) : em(9))) {
     session.view.occupancy_gpu = *picked < known_gpus().size() ? picked : std::nullopt;
   }
   ImGui::SameLine();
   if (double registers = question.block.registers; question.registers_assumed) {
-    if (slider("registers", registers, 16, 255, true, "With no GPU to ask, choose the registers that a thread uses.", em(6))) {
+    if (slider("registers", registers, 16, 255, true,
+               "With no GPU to ask, choose the registers that a thread uses.", em(6))) {
       session.view.assumed_registers = static_cast<std::uint32_t>(std::lround(registers));
     }
     ImGui::SameLine();
   }
   ImGui::AlignTextToFramePadding();
   label(std::format("Modelled, for {} registers{}", question.block.registers,
-                    question.registers_assumed ? " (assumed)" : question.is_present ? "" : " (an estimate on another GPU)"), small_print());
+                    question.registers_assumed ? " (assumed)"
+                    : question.is_present      ? ""
+                                               : " (an estimate on another GPU)"),
+        small_print());
   draw_occupancy_chart(question);
 }
 

@@ -16,7 +16,8 @@ void draw_overlay_control(Session& session, float width);
 void draw_status_bar(Session& session);
 void draw_picture(Session& session, const ui::Rect& area, const gl::Surface& picture);
 void draw_messages(Session& session, const ui::Rect& area);
-void draw_inspector(const Session& session, const Inspection& seen, const ui::Rect& picture_rect, const gl::Surface& picture);
+void draw_inspector(const Session& session, const Inspection& seen, const ui::Rect& picture_rect,
+                    const gl::Surface& picture);
 void draw_dialog(Session& session);
 void draw_export_dialog(Session& session);
 
@@ -39,7 +40,8 @@ void draw_study(Session& session, Tool tool);
 void draw_source(Session& session);
 
 /// The legend of the overlay, or the simulation's own.
-std::optional<Legend> legend_for(const Runner& runner, const Status& status, std::string_view recorded_on = "");
+std::optional<Legend> legend_for(const Runner& runner, const Status& status,
+                                 std::string_view recorded_on = "");
 void draw_legend(const Legend& legend, ImVec2 bottom_left);
 
 }  // namespace warplight::panels

@@ -13,15 +13,19 @@ using namespace ui;
 namespace {
 
 void set_from_text(Session& session, const Parameter& parameter, std::string text) {
-  session.edit([key = parameter.key, typed = std::move(text)](Scene& scene) { scene.set_from_text(key, typed); });
+  session.edit([key = parameter.key, typed = std::move(text)](Scene& scene) {
+    scene.set_from_text(key, typed);
+  });
 }
 
-void draw_number(Session& session, const Parameter& parameter, const Value& value, const std::string& help) {
+void draw_number(Session& session, const Parameter& parameter, const Value& value,
+                 const std::string& help) {
   const auto* const number = std::get_if<double>(&value);
   // A restart waits until the handle is let go; until then the value is kept here.
   float& held = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("held"), NAN);
   double shown = !std::isnan(held) ? held : number != nullptr ? *number : parameter.min;
-  const bool moved = slider("slider", shown, parameter.min, parameter.max, parameter.logarithmic, help, ImGui::GetContentRegionAvail().x - em(5.2F));
+  const bool moved = slider("slider", shown, parameter.min, parameter.max, parameter.logarithmic,
+                            help, ImGui::GetContentRegionAvail().x - em(5.2F));
   const bool waits = parameter.effect == Effect::restart;
   if (moved) shown = std::stod(std::format("{:.3g}", shown));
   if (moved && waits) held = static_cast<float>(shown);
@@ -30,15 +34,22 @@ void draw_number(Session& session, const Parameter& parameter, const Value& valu
     held = NAN;
   }
   ImGui::SameLine();
-  const std::string text = number == nullptr && std::isnan(held) ? "auto" : parameter.kind == Kind::integer ? value_text(parameter, shown) : std::format("{:.5g}", shown);
-  if (const auto typed = text_field("##number", text, help)) set_from_text(session, parameter, *typed);
+  const std::string text = number == nullptr && std::isnan(held) ? "auto"
+                           : parameter.kind == Kind::integer     ? value_text(parameter, shown)
+                                                                 : std::format("{:.5g}", shown);
+  if (const auto typed = text_field("##number", text, help))
+    set_from_text(session, parameter, *typed);
 }
 
 void draw_preset(Session& session) {
   const SimulationType& sim = *session.scene().sim;
   if (sim.presets.size() < 2) return;
-  const auto current = std::ranges::find(sim.presets, session.runner().settings().text("preset"), &Preset::name) - sim.presets.begin();
-  if (const auto picked = choice("preset", names_of(sim.presets, &Preset::title), static_cast<std::size_t>(current), "A starting point. It sets all the parameters below.")) {
+  const auto current =
+      std::ranges::find(sim.presets, session.runner().settings().text("preset"), &Preset::name) -
+      sim.presets.begin();
+  if (const auto picked =
+          choice("preset", names_of(sim.presets, &Preset::title), static_cast<std::size_t>(current),
+                 "A starting point. It sets all the parameters below.")) {
     session.edit([name = sim.presets[*picked].name](Scene& scene) { scene.choose_preset(name); });
   }
 }
@@ -52,18 +63,29 @@ void draw_parameter(Session& session, const Parameter& parameter) {
   }
   const Value& value = session.runner().settings().at(parameter.key);
   const bool typed_in = parameter.kind != Kind::choice && parameter.kind != Kind::toggle;
-  const std::string help = std::format("{}{}{}", parameter.help, typed_in ? std::format(" Type {}{}{}.", valid_values(parameter), parameter.unit.empty() ? "" : " ", parameter.unit) : "",
-                                       parameter.effect == Effect::restart ? " A change restarts the simulation." : "");
+  const std::string help =
+      std::format("{}{}{}", parameter.help,
+                  typed_in ? std::format(" Type {}{}{}.", valid_values(parameter),
+                                         parameter.unit.empty() ? "" : " ", parameter.unit)
+                           : "",
+                  parameter.effect == Effect::restart ? " A change restarts the simulation." : "");
   ImGui::PushID(&parameter);
   row(parameter.label, help);
   if (parameter.kind == Kind::integer || parameter.kind == Kind::real) {
     draw_number(session, parameter, value, help);
   } else if (typed_in) {
-    if (const auto typed = text_field("##text", value_text(parameter, value), help)) set_from_text(session, parameter, *typed);
+    if (const auto typed = text_field("##text", value_text(parameter, value), help))
+      set_from_text(session, parameter, *typed);
   } else {
-    const std::vector<std::string_view> options = parameter.kind == Kind::toggle ? std::vector<std::string_view>{"off", "on"} : parameter.choices;
-    const auto current = static_cast<std::size_t>(parameter.kind == Kind::toggle ? int{std::get<bool>(value)} : std::ranges::find(options, std::get<std::string>(value)) - options.begin());
-    if (const auto picked = choice("choice", options, current, help)) set_from_text(session, parameter, std::string(options[*picked]));
+    const std::vector<std::string_view> options = parameter.kind == Kind::toggle
+                                                      ? std::vector<std::string_view>{"off", "on"}
+                                                      : parameter.choices;
+    const auto current = static_cast<std::size_t>(
+        parameter.kind == Kind::toggle
+            ? int{std::get<bool>(value)}
+            : std::ranges::find(options, std::get<std::string>(value)) - options.begin());
+    if (const auto picked = choice("choice", options, current, help))
+      set_from_text(session, parameter, std::string(options[*picked]));
   }
   ImGui::PopID();
 }
@@ -78,12 +100,15 @@ void draw_scene_panel(Session& session) {
   draw_all(false);
   if (const std::optional<Extent>& size = session.scene().size) {
     row("Size", "This scene fixes the size of its picture.");
-    if (button(shape_text(*size) + ": fit the window", "Let the picture follow the window instead.", Look::normal, -FLT_MIN)) {
+    if (button(shape_text(*size) + ": fit the window", "Let the picture follow the window instead.",
+               Look::normal, -FLT_MIN)) {
       session.edit([](Scene& scene) { scene.size.reset(); });
     }
   }
   for (const auto& [name, value, help] : session.status().readouts) fact(name, value, help);
-  if (std::ranges::any_of(sim.parameters, &Parameter::advanced) && fold("More parameters", "The ones that are changed less often.")) draw_all(true);
+  if (std::ranges::any_of(sim.parameters, &Parameter::advanced) &&
+      fold("More parameters", "The ones that are changed less often."))
+    draw_all(true);
 }
 
 }  // namespace warplight::panels

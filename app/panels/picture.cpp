@@ -11,18 +11,22 @@ namespace {
 Extent extent_of(const gl::Surface& surface) { return {surface.size().x, surface.size().y}; }
 
 /// Passes the mouse over the last item to the simulation. Returns where it is, in pixels.
-std::optional<glm::vec2> take_pointer(Session& session, const Rect& rect, Extent size, bool on_inset) {
+std::optional<glm::vec2> take_pointer(Session& session, const Rect& rect, Extent size,
+                                      bool on_inset) {
   const ImGuiIO& io = ImGui::GetIO();
   const bool hovered = ImGui::IsItemHovered() && ImGui::IsMousePosValid();
   const bool held = ImGui::IsItemActive() && ImGui::IsMousePosValid();
   // A notch of the wheel is spread over a few frames, so that zooming glides.
   float& wheel_left = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("wheel"));
   wheel_left = hovered ? wheel_left + io.MouseWheel : 0;
-  const float wheel = std::abs(wheel_left) < 0.02F ? wheel_left : wheel_left * std::min(1.0F, 14 * io.DeltaTime);
+  const float wheel =
+      std::abs(wheel_left) < 0.02F ? wheel_left : wheel_left * std::min(1.0F, 14 * io.DeltaTime);
   wheel_left -= wheel;
   if (!hovered && !held) return {};
 
-  const auto in_pixels = [&](ImVec2 length) { return glm::vec2(length.x, length.y) * static_cast<float>(size.width) / rect.size().x; };
+  const auto in_pixels = [&](ImVec2 length) {
+    return glm::vec2(length.x, length.y) * static_cast<float>(size.width) / rect.size().x;
+  };
   const Pointer pointer{.position = in_pixels(io.MousePos - rect.min),
                         .moved = ImGui::IsItemActivated() ? glm::vec2(0) : in_pixels(io.MouseDelta),
                         .size = size,
@@ -39,17 +43,20 @@ std::optional<glm::vec2> take_pointer(Session& session, const Rect& rect, Extent
 Rect show(const gl::Surface& picture, const Rect& rect) {
   ImGui::GetWindowDrawList()->AddImage(picture.texture(), rect.min, rect.max);
   ImGui::SetCursorScreenPos(rect.min);
-  ImGui::InvisibleButton("picture", {std::max(rect.size().x, 1.0F), std::max(rect.size().y, 1.0F)}, ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight);
+  ImGui::InvisibleButton("picture", {std::max(rect.size().x, 1.0F), std::max(rect.size().y, 1.0F)},
+                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight);
   return rect;
 }
 
-void draw_inset(Session& session, const Inset& inset, const gl::Surface& picture, const Rect& area) {
+void draw_inset(Session& session, const Inset& inset, const gl::Surface& picture,
+                const Rect& area) {
   const float width = std::max(area.size().x / 4, em(15));
   card("inset", area.at(1, 0) + ImVec2(-em(0.75F), em(0.75F)), {1, 0}, width + em(1.75F), [&] {
     const Rect rect = show(picture, reserve({width, width * 10 / 16}));
     take_pointer(session, rect, extent_of(picture), true);
     if (inset.marker) {
-      ImGui::GetWindowDrawList()->AddCircle(rect.at(inset.marker->x, inset.marker->y), em(0.35F), IM_COL32_WHITE, 0, em(0.13F));
+      ImGui::GetWindowDrawList()->AddCircle(rect.at(inset.marker->x, inset.marker->y), em(0.35F),
+                                            IM_COL32_WHITE, 0, em(0.13F));
     }
     paragraph(inset.caption, small_print());
   });
@@ -64,7 +71,8 @@ void draw_picture(Session& session, const Rect& area, const gl::Surface& picture
     return;
   }
   const Extent size = extent_of(picture);
-  const Extent room{static_cast<std::uint32_t>(area.size().x), static_cast<std::uint32_t>(area.size().y)};
+  const Extent room{static_cast<std::uint32_t>(area.size().x),
+                    static_cast<std::uint32_t>(area.size().y)};
   const Placement placement = place(size, room);
   const ImVec2 margin(std::floor(placement.left), std::floor(placement.top));
   // A picture that was only rounded to whole pixels fills the area.
@@ -77,12 +85,17 @@ void draw_picture(Session& session, const Rect& area, const gl::Surface& picture
   if (const std::optional<Inspection>& seen = session.probe.inspection()) {
     draw_inspector(session, *seen, rect, picture);
   } else if (status.brush_radius > 0 && session.probe.pointed_pixel) {
-    ImGui::GetWindowDrawList()->AddCircle(ImGui::GetMousePos(), status.brush_radius * placement.pixels_per_item, faded(IM_COL32_WHITE, 0.7F), 0, em(0.08F));
+    ImGui::GetWindowDrawList()->AddCircle(ImGui::GetMousePos(),
+                                          status.brush_radius * placement.pixels_per_item,
+                                          faded(IM_COL32_WHITE, 0.7F), 0, em(0.08F));
   }
-  if (status.inset && session.inset() != nullptr) draw_inset(session, *status.inset, session.inset()->picture(), area);
+  if (status.inset && session.inset() != nullptr)
+    draw_inset(session, *status.inset, session.inset()->picture(), area);
   const Recording* const recording = session.recorded().recording;
-  if (const auto legend = legend_for(session.runner(), status, recording != nullptr ? recording->device.name : "")) {
-    draw_legend(*legend, rect.at(0, 1));
+  const auto legend =
+      legend_for(session.runner(), status, recording != nullptr ? recording->device.name : "");
+  if (legend && area.size().y > em(13)) {
+    draw_legend(*legend, area.at(0, 1));
   }
 }
 

@@ -12,10 +12,12 @@ void draw_tabs(View& view) {
     if (scene) ImGui::SameLine(0, 0);
     const char* const title = scene ? "Scene" : "Launch";
     if (ImGui::InvisibleButton(title, {width, em(1.4F)})) view.scene_tab = scene;
-    tip(scene ? "What is computed: presets and parameters." : "How it is computed: kernel, block and grid.");
+    tip(scene ? "What is computed: presets and parameters."
+              : "How it is computed: kernel, block and grid.");
     const Rect tab{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
     const bool open = scene == view.scene_tab;
-    draw_text(tab.at(0.5F, 0), {0.5F, 0}, title, {1.06F, Face::strong, open || ImGui::IsItemHovered() ? 0 : colours().muted});
+    draw_text(tab.at(0.5F, 0), {0.5F, 0}, title,
+              {1.06F, Face::strong, open || ImGui::IsItemHovered() ? 0 : colours().muted});
     fill({tab.at(0, 1) - ImVec2(0, em(0.12F)), tab.max}, open ? colours().accent : colours().line);
   }
 }
@@ -48,7 +50,8 @@ void draw_side(Session& session) {
     heading(session.scene().sim->title);
     draw_scene_panel(session);
   }
-  if (fold("Make a mistake", "The classic bugs, made for real and safely.")) draw_mistake_switches(session);
+  if (fold("Make a mistake", "The classic bugs, made for real and safely."))
+    draw_mistake_switches(session);
 }
 
 void draw_drawer(Session& session) {
@@ -65,7 +68,8 @@ void draw_drawer(Session& session) {
 void draw_borders(const Layout& layout) {
   ImDrawList& draw = *ImGui::GetBackgroundDrawList();
   for (const Rect& below : {layout.side, layout.drawer, layout.status_bar}) {
-    if (below.size().y > 0) draw.AddLine(below.min - ImVec2(0, 0.5F), below.at(1, 0) - ImVec2(0, 0.5F), colours().line);
+    if (below.size().y > 0)
+      draw.AddLine(below.min - ImVec2(0, 0.5F), below.at(1, 0) - ImVec2(0, 0.5F), colours().line);
   }
   if (layout.side.size().x > 0) draw.AddLine(layout.side.min, layout.side.at(0, 1), colours().line);
 }
@@ -74,15 +78,22 @@ void draw_borders(const Layout& layout) {
 
 void draw_screen(Session& session, const Layout& layout, const gl::Surface& picture) {
   if (session.view.blank) {
-    ImGui::GetForegroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize, IM_COL32_BLACK);
+    ImGui::GetForegroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize,
+                                                  IM_COL32_BLACK);
     return;
   }
-  constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
-  const auto bar = [&](const char* id, const Rect& rect, float content_height, void (*draw)(Session&)) {
-    region(id, rect, {em(0.85F), std::floor((rect.size().y - content_height) / 2)}, [&] { draw(session); }, fixed);
+  constexpr ImGuiWindowFlags fixed =
+      ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+  const auto bar = [&](const char* id, const Rect& rect, float content_height,
+                       void (*draw)(Session&)) {
+    region(
+        id, rect, {em(0.85F), std::floor((rect.size().y - content_height) / 2)},
+        [&] { draw(session); }, fixed);
   };
   session.probe.pointed_block = nobody;
-  region("picture", layout.picture, {0, 0}, [&] { draw_picture(session, layout.picture, picture); }, fixed);
+  region(
+      "picture", layout.picture, {0, 0}, [&] { draw_picture(session, layout.picture, picture); },
+      fixed);
   bar("top bar", layout.top_bar, ImGui::GetFrameHeight(), draw_top_bar);
   bar("tool bar", layout.tool_bar, ImGui::GetFrameHeight(), draw_tool_bar);
   bar("status bar", layout.status_bar, em(0.875F), draw_status_bar);

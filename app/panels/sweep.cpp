@@ -13,9 +13,13 @@ namespace {
 void draw_mark(const Rect& cell, Study::Standing standing, bool suggested, ImU32 ink) {
   const ImVec2 inset(em(0.08F), em(0.08F));
   if (standing != Study::Standing::other) {
-    outline({cell.min + inset, cell.max - inset}, standing == Study::Standing::fastest ? rgb(0xd5004a) : IM_COL32_BLACK, em(standing == Study::Standing::fastest ? 0.2F : 0.1F));
+    outline({cell.min + inset, cell.max - inset},
+            standing == Study::Standing::fastest ? rgb(0xd5004a) : IM_COL32_BLACK,
+            em(standing == Study::Standing::fastest ? 0.2F : 0.1F));
   }
-  if (suggested) ImGui::GetWindowDrawList()->AddTriangleFilled(cell.min, cell.min + ImVec2(em(0.6F), 0), cell.min + ImVec2(0, em(0.6F)), ink);
+  if (suggested)
+    ImGui::GetWindowDrawList()->AddTriangleFilled(cell.min, cell.min + ImVec2(em(0.6F), 0),
+                                                  cell.min + ImVec2(0, em(0.6F)), ink);
 }
 
 void draw_key(const Study& study) {
@@ -27,10 +31,15 @@ void draw_key(const Study& study) {
     label(text, small_print());
     ImGui::SameLine(0, em(0.9F));
   };
-  entry("fastest", [](const Rect& swatch) { draw_mark(swatch, Study::Standing::fastest, false, 0); });
-  entry("tied within noise", [](const Rect& swatch) { draw_mark(swatch, Study::Standing::tied, false, 0); });
-  if (std::ranges::any_of(study.trials(), [&](const Trial& trial) { return study.suggested(trial); })) {
-    entry("occupancy API's size", [](const Rect& swatch) { draw_mark(swatch, Study::Standing::other, true, IM_COL32_BLACK); });
+  entry("fastest",
+        [](const Rect& swatch) { draw_mark(swatch, Study::Standing::fastest, false, 0); });
+  entry("tied within noise",
+        [](const Rect& swatch) { draw_mark(swatch, Study::Standing::tied, false, 0); });
+  if (std::ranges::any_of(study.trials(),
+                          [&](const Trial& trial) { return study.suggested(trial); })) {
+    entry("occupancy API's size", [](const Rect& swatch) {
+      draw_mark(swatch, Study::Standing::other, true, IM_COL32_BLACK);
+    });
   }
   entry("not launched", [](const Rect& swatch) {
     fill(swatch, colours().panel);
@@ -39,17 +48,20 @@ void draw_key(const Study& study) {
   ImGui::NewLine();
 }
 
-void draw_cell(const Study& study, const Trial& trial, const Rect& cell, double fastest_ms, double slowest_ms) {
-  if (!trial.result.refusal.empty()) return hatch(cell, colours().line);
+void draw_cell(const Study& study, const Trial& trial, const Rect& cell, double fastest_ms,
+               double slowest_ms) {
+  if (!trial.result.refusal.empty()) return hatch(cell, colours().hovered);
   if (!trial.result.timed()) return fill(cell, colours().raised);
   const double median = trial.result.time.median;
   const double quickness = 1 - std::log(median / fastest_ms) / std::log(slowest_ms / fastest_ms);
   const ImU32 ink = quickness > 0.55 ? IM_COL32_BLACK : IM_COL32_WHITE;
   fill(cell, rgb(sample(viridis, quickness)));
   const std::string text = duration_text(median);
-  const float fit = std::min((cell.size().x - em(0.3F)) / text_size(text).x, cell.size().y / em(1.15F));
+  const float fit =
+      std::min((cell.size().x - em(0.3F)) / text_size(text).x, cell.size().y / em(1.15F));
   draw_text(cell.at(0.5F, 0.5F), {0.5F, 0.5F}, text, {std::min(fit, 0.94F), Face::regular, ink});
-  draw_mark(cell, study.done() ? study.standing_of(trial) : Study::Standing::other, study.suggested(trial), ink);
+  draw_mark(cell, study.done() ? study.standing_of(trial) : Study::Standing::other,
+            study.suggested(trial), ink);
 }
 
 }  // namespace
@@ -58,35 +70,48 @@ const Trial* draw_sweep_chart(const Study& study, const LaunchConfig* current) {
   const StudyPlan& plan = study.plan();
   draw_key(study);
   const bool flat = plan.rows.size() == 1;
-  const Rect whole = reserve({ImGui::GetContentRegionAvail().x, std::min(ImGui::GetContentRegionAvail().y, flat ? em(7) : FLT_MAX)});
+  const Rect whole = reserve({ImGui::GetContentRegionAvail().x,
+                              std::min(ImGui::GetContentRegionAvail().y, flat ? em(7) : FLT_MAX)});
   const Rect grid{whole.min + ImVec2(flat ? 0 : em(3.4F), 0), whole.max - ImVec2(0, em(2.1F))};
   const ImVec2 count(static_cast<float>(plan.columns.size()), static_cast<float>(plan.rows.size()));
   const auto at = [&](float column, float row) { return grid.at(column / count.x, row / count.y); };
-  for (float column = 0; const std::string& name : plan.columns) draw_text(at(column++ + 0.5F, count.y), {0.5F, -0.1F}, name, small_print());
-  for (float row = 0; const std::string& name : flat ? std::vector<std::string>() : plan.rows) draw_text(at(0, row++ + 0.5F) - ImVec2(em(0.4F), 0), {1, 0.5F}, name, small_print());
-  draw_text({grid.at(0.5F, 0).x, whole.max.y}, {0.5F, 1}, plan.column_title, {0.875F, Face::code, colours().muted});
-  if (!flat) draw_text(whole.at(0, 1), {0, 1}, "↑ " + plan.row_title, {0.875F, Face::code, colours().muted});
+  for (float column = 0; const std::string& name : plan.columns)
+    draw_text(at(column++ + 0.5F, count.y), {0.5F, -0.1F}, name, small_print());
+  for (float row = 0; const std::string& name : flat ? std::vector<std::string>() : plan.rows)
+    draw_text(at(0, row++ + 0.5F) - ImVec2(em(0.4F), 0), {1, 0.5F}, name, small_print());
+  draw_text({grid.at(0.5F, 0).x, whole.max.y}, {0.5F, 1}, plan.column_title,
+            {0.875F, Face::code, colours().muted});
+  if (!flat)
+    draw_text(whole.at(0, 1), {0, 1}, "rows: " + plan.row_title,
+              {0.875F, Face::code, colours().muted});
 
   const Trial* const fastest = fastest_of(study.trials());
   const double fastest_ms = fastest != nullptr ? fastest->result.time.median : 1;
   // Colour runs over at most a factor of 16, so that one very slow shape does not hide the rest.
   double slowest_ms = 1.5 * fastest_ms;
-  for (const Trial& trial : study.trials()) slowest_ms = std::clamp(trial.result.time.median, slowest_ms, 16 * fastest_ms);
+  for (const Trial& trial : study.trials())
+    slowest_ms = std::clamp(trial.result.time.median, slowest_ms, 16 * fastest_ms);
 
   const Trial* clicked = nullptr;
   for (std::uint32_t index = 0; const Trial& trial : study.trials()) {
-    const Dim3 place = Dim3{static_cast<std::uint32_t>(plan.columns.size()), UINT16_MAX}.position_of(index++);
+    const Dim3 place =
+        Dim3{static_cast<std::uint32_t>(plan.columns.size()), UINT16_MAX}.position_of(index++);
     const ImVec2 corner(static_cast<float>(place.x), static_cast<float>(place.y));
-    const Rect cell{at(corner.x, corner.y), at(corner.x + 1, corner.y + 1) - ImVec2(em(0.1F), em(0.1F))};
+    const Rect cell{at(corner.x, corner.y),
+                    at(corner.x + 1, corner.y + 1) - ImVec2(em(0.1F), em(0.1F))};
     draw_cell(study, trial, cell, fastest_ms, slowest_ms);
     const Result& result = trial.result;
-    if (current != nullptr && result.config.block == current->block && (plan.kind == StudyKind::blocks || result.config.grid == current->grid)) {
+    if (current != nullptr && result.config.block == current->block &&
+        (plan.kind == StudyKind::blocks || result.config.grid == current->grid)) {
       outline({cell.min - ImVec2(1, 1), cell.max + ImVec2(1, 1)}, colours().text, em(0.12F));
     }
     if (!ImGui::IsItemHovered() || !ImGui::IsMouseHoveringRect(cell.min, cell.max)) continue;
-    tip(result.timed() ? std::format("{}: {} ({} – {}), {} against the fastest. Click to use it.", trial.label, duration_text(result.time.median), duration_text(result.time.lower),
-                                     duration_text(result.time.upper), ratio_text(ratio_of(result.time, fastest->result.time)))
-                       : result.refusal);
+    tip(result.timed()
+            ? std::format("{}: {} ({} – {}), {} against the fastest. Click to use it.", trial.label,
+                          duration_text(result.time.median), duration_text(result.time.lower),
+                          duration_text(result.time.upper),
+                          ratio_text(ratio_of(result.time, fastest->result.time)))
+            : result.refusal);
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) clicked = &trial;
   }
   return clicked;
@@ -94,9 +119,13 @@ const Trial* draw_sweep_chart(const Study& study, const LaunchConfig* current) {
 
 void draw_study(Session& session, Tool tool) {
   std::unique_ptr<Study>& study = session.study_for(tool);
-  const StudyKind kind = tool == Tool::ladder ? StudyKind::ladder : study ? study->plan().kind : StudyKind::blocks;
+  const StudyKind kind = tool == Tool::ladder ? StudyKind::ladder
+                         : study              ? study->plan().kind
+                                              : StudyKind::blocks;
   if (tool == Tool::sweep) {
-    const auto picked = choice("over", {{"Block shapes", "Grid sizes"}}, static_cast<std::size_t>(kind), "What to vary. Only a kernel that strides can use any grid.", em(13));
+    const auto picked =
+        choice("over", {{"Block shapes", "Grid sizes"}}, static_cast<std::size_t>(kind),
+               "What to vary. Only a kernel that strides can use any grid.", em(13));
     if (picked) session.start_study(static_cast<StudyKind>(*picked));
     ImGui::SameLine();
   }
@@ -114,12 +143,16 @@ void draw_study(Session& session, Tool tool) {
   }
   const LaunchSetup& setup = session.runner().setup();
   const bool same_sim = study->trials().front().scene.sim == session.scene().sim;
-  const Trial* const clicked = tool == Tool::ladder ? draw_ladder_chart(*study, same_sim ? setup.row->name : "") : draw_sweep_chart(*study, same_sim ? &setup.config : nullptr);
+  const Trial* const clicked = tool == Tool::ladder
+                                   ? draw_ladder_chart(*study, same_sim ? setup.row->name : "")
+                                   : draw_sweep_chart(*study, same_sim ? &setup.config : nullptr);
   if (clicked == nullptr || !same_sim) return;
   session.edit([chosen = clicked->scene](Scene& scene) {
-    std::tie(scene.kernel, scene.block, scene.grid) = std::tie(chosen.kernel, chosen.block, chosen.grid);
+    std::tie(scene.kernel, scene.block, scene.grid) =
+        std::tie(chosen.kernel, chosen.block, chosen.grid);
     for (const Parameter& parameter : scene.sim->parameters) {
-      if (parameter.compared_by != nullptr && chosen.values.contains(parameter.key)) scene.set(parameter.key, chosen.values.find(parameter.key)->second);
+      if (parameter.compared_by != nullptr && chosen.values.contains(parameter.key))
+        scene.set(parameter.key, chosen.values.find(parameter.key)->second);
     }
   });
 }

@@ -15,18 +15,21 @@ namespace {
 
 Interface* current_interface = nullptr;
 
-constexpr Palette dark{rgb(0x090b10), rgb(0x12161e), rgb(0x202734), rgb(0x2d3748), rgb(0x2a3242), rgb(0xe9edf4),
-                       rgb(0x98a4b8), rgb(0x4fd1c5), rgb(0x05201e), rgb(0xffc145), rgb(0xff7a7a), rgb(0xb39dff)};
+constexpr Palette dark{rgb(0x090b10), rgb(0x12161e), rgb(0x202734), rgb(0x2d3748),
+                       rgb(0x2a3242), rgb(0xe9edf4), rgb(0x98a4b8), rgb(0x4fd1c5),
+                       rgb(0x05201e), rgb(0xffc145), rgb(0xff7a7a), rgb(0xb39dff)};
 // Contrast for a washed-out projector.
-constexpr Palette light{rgb(0xe6e9ef), rgb(0xffffff), rgb(0xe8ecf2), rgb(0xd3dae5), rgb(0xbcc5d3), rgb(0x0b1018),
-                        rgb(0x434e61), rgb(0x00695f), rgb(0xffffff), rgb(0x9a5200), rgb(0xb3172b), rgb(0x5b35c9)};
+constexpr Palette light{rgb(0xe6e9ef), rgb(0xffffff), rgb(0xe8ecf2), rgb(0xd3dae5),
+                        rgb(0xbcc5d3), rgb(0x0b1018), rgb(0x434e61), rgb(0x00695f),
+                        rgb(0xffffff), rgb(0x9a5200), rgb(0xb3172b), rgb(0x5b35c9)};
 
 ImFont* add_font(std::string_view file, bool merge = false) {
   const std::string_view bytes = embedded(file);
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   config.MergeMode = merge;
-  return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(bytes.data()), static_cast<int>(bytes.size()), base_em, &config);
+  return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(
+      const_cast<char*>(bytes.data()), static_cast<int>(bytes.size()), base_em, &config);
 }
 
 ImGuiStyle make_style(const Palette& palette, float scale) {
@@ -53,10 +56,12 @@ ImGuiStyle make_style(const Palette& palette, float scale) {
   paint(palette.muted, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabActive});
   paint(palette.panel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
   paint(palette.raised, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header});
-  paint(palette.hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_HeaderHovered,
-                          ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrab, ImGuiCol_ScrollbarGrabHovered});
+  paint(palette.hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+                          ImGuiCol_ButtonActive, ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive,
+                          ImGuiCol_ScrollbarGrab, ImGuiCol_ScrollbarGrabHovered});
   paint(palette.line, {ImGuiCol_Border, ImGuiCol_Separator});
-  paint(palette.accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram});
+  paint(palette.accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive,
+                         ImGuiCol_PlotHistogram});
   paint(faded(palette.accent, 0.35F), {ImGuiCol_TextSelectedBg});
   paint(0, {ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg, ImGuiCol_NavCursor});
   return style;
@@ -70,20 +75,27 @@ void style_plots(const Palette& palette, float scale) {
   style.PlotMinSize = {1, 1};
   style.MajorTickLen = style.MinorTickLen = {0, 0};
   style.MinorAlpha = 0;
+  style.MajorGridSize = {scale, scale};
   style.LineWeight = 1.8F * scale;
   style.MarkerSize = 5 * scale;
-  style.Colors[ImPlotCol_FrameBg] = style.Colors[ImPlotCol_PlotBg] = style.Colors[ImPlotCol_LegendBg] = style.Colors[ImPlotCol_LegendBorder] = {};
+  style.Colors[ImPlotCol_FrameBg] = style.Colors[ImPlotCol_PlotBg] =
+      style.Colors[ImPlotCol_LegendBg] = style.Colors[ImPlotCol_LegendBorder] = {};
   style.Colors[ImPlotCol_AxisText] = ImColor(palette.muted);
   style.Colors[ImPlotCol_AxisGrid] = ImColor(palette.line);
 }
 
 }  // namespace
 
-Interface::Interface(GLFWwindow* window) : window_(window), imgui_(ImGui::CreateContext()), implot_(ImPlot::CreateContext()), outer_(current_interface) {
+Interface::Interface(GLFWwindow* window)
+    : window_(window),
+      imgui_(ImGui::CreateContext()),
+      implot_(ImPlot::CreateContext()),
+      outer_(current_interface) {
   make_current();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
-  io.ConfigErrorRecoveryEnableAssert = io.ConfigErrorRecoveryEnableTooltip = io.ConfigDebugHighlightIdConflicts = false;
+  io.ConfigErrorRecoveryEnableAssert = io.ConfigErrorRecoveryEnableTooltip =
+      io.ConfigDebugHighlightIdConflicts = false;
   constexpr std::string_view code_file = "SourceCodePro-Medium.ttf";
   // The code font lends the others its arrows.
   add_font("Ubuntu-R.ttf");

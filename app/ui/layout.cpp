@@ -8,9 +8,12 @@ namespace warplight::ui {
 Layout::Layout(ImVec2 size, float display_scale, const View& view) {
   // Type grows with the window: on a projector, and on a large screen that reports no scale.
   const float by_window = std::min(size.x / 1500, size.y / 900);
-  const float natural = view.presenting ? std::max(1.25F * by_window, 1.0F) : std::max(display_scale, size.y >= 1800 ? 0.75F * by_window : 0);
+  const float natural = view.presenting
+                            ? std::max(1.25F * by_window, 1.0F)
+                            : std::max(display_scale, size.y >= 1800 ? 0.75F * by_window : 0);
   // Never so large that the bars no longer fit.
-  scale = std::max(0.3F, std::min({natural * view.scale, size.x / (view.presenting ? 640 : 960), size.y / 440}));
+  scale = std::max(
+      0.3F, std::min({natural * view.scale, size.x / (view.presenting ? 640 : 960), size.y / 440}));
   const auto ems = [&](float count) { return std::round(count * base_em * scale); };
   picture = {{0, 0}, size};
   if (view.panels_hidden) return;
@@ -30,12 +33,15 @@ Layout::Layout(ImVec2 size, float display_scale, const View& view) {
 }
 
 Extent Layout::picture_pixels(float density) const {
-  const auto pixels = [&](float length) { return static_cast<std::uint32_t>(std::max(1.0F, std::round(length * density))); };
+  const auto pixels = [&](float length) {
+    return static_cast<std::uint32_t>(std::max(1.0F, std::round(length * density)));
+  };
   return {pixels(picture.size().x), pixels(picture.size().y)};
 }
 
 float scale_for_export(Extent size) {
-  return std::max(0.6F, std::min(static_cast<float>(size.width) / 1100, static_cast<float>(size.height) / 720));
+  return std::max(
+      0.6F, std::min(static_cast<float>(size.width) / 1100, static_cast<float>(size.height) / 720));
 }
 
 }  // namespace warplight::ui

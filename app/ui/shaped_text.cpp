@@ -18,26 +18,34 @@ const gl::Surface& ShapedText::render(std::string_view text, int size_pixels, in
   entry.used = true;
   if (entry.surface.size().x > 0) return entry.surface;
 
-  const std::shared_ptr<PangoLayout> layout(pango_layout_new(static_cast<PangoContext*>(context_.get())), g_object_unref);
-  const std::shared_ptr<PangoFontDescription> font(pango_font_description_from_string("Ubuntu, sans-serif"), pango_font_description_free);
+  const std::shared_ptr<PangoLayout> layout(
+      pango_layout_new(static_cast<PangoContext*>(context_.get())), g_object_unref);
+  const std::shared_ptr<PangoFontDescription> font(
+      pango_font_description_from_string("Ubuntu, sans-serif"), pango_font_description_free);
   // ImGui measures a font from its highest point to its lowest; Pango, by its em.
   pango_font_description_set_absolute_size(font.get(), 0.88 * size_pixels * PANGO_SCALE);
   pango_layout_set_font_description(layout.get(), font.get());
   pango_layout_set_width(layout.get(), std::max(wrap_pixels, size_pixels) * PANGO_SCALE);
   pango_layout_set_wrap(layout.get(), PANGO_WRAP_WORD_CHAR);
-  const std::shared_ptr<char> valid(g_utf8_make_valid(text.data(), static_cast<gssize>(text.size())), g_free);
+  const std::shared_ptr<char> valid(
+      g_utf8_make_valid(text.data(), static_cast<gssize>(text.size())), g_free);
   pango_layout_set_text(layout.get(), valid.get(), -1);
 
   glm::ivec2 size(0);
   pango_layout_get_pixel_size(layout.get(), &size.x, &size.y);
   size = glm::clamp(size, 1, 8192);
   std::vector<unsigned char> coverage(static_cast<std::size_t>(size.x) * size.y);
-  FT_Bitmap bitmap{.rows = static_cast<unsigned>(size.y), .width = static_cast<unsigned>(size.x), .pitch = size.x,
-                   .buffer = coverage.data(), .num_grays = 256, .pixel_mode = FT_PIXEL_MODE_GRAY};
+  FT_Bitmap bitmap{.rows = static_cast<unsigned>(size.y),
+                   .width = static_cast<unsigned>(size.x),
+                   .pitch = size.x,
+                   .buffer = coverage.data(),
+                   .num_grays = 256,
+                   .pixel_mode = FT_PIXEL_MODE_GRAY};
   pango_ft2_render_layout(&bitmap, layout.get(), 0, 0);
 
   std::vector<std::uint32_t> white(coverage.size());
-  std::ranges::transform(coverage, white.begin(), [](std::uint32_t alpha) { return alpha << 24 | 0xFFFFFF; });
+  std::ranges::transform(coverage, white.begin(),
+                         [](std::uint32_t alpha) { return alpha << 24 | 0xFFFFFF; });
   entry.surface.upload(size, white.data());
   return entry.surface;
 }

@@ -11,7 +11,9 @@
 
 namespace warplight::ui {
 
-constexpr ImU32 rgb(std::uint32_t hex) { return IM_COL32(hex >> 16 & 0xFF, hex >> 8 & 0xFF, hex & 0xFF, 255); }
+constexpr ImU32 rgb(std::uint32_t hex) {
+  return IM_COL32(hex >> 16 & 0xFF, hex >> 8 & 0xFF, hex & 0xFF, 255);
+}
 constexpr ImU32 rgb(uchar4 colour) { return IM_COL32(colour.x, colour.y, colour.z, 255); }
 constexpr ImU32 faded(ImU32 colour, float opacity) {
   return (colour & ~IM_COL32_A_MASK) | static_cast<ImU32>(opacity * 255) << IM_COL32_A_SHIFT;
@@ -63,19 +65,25 @@ void row(std::string_view name, std::string_view help);
 void fact(std::string_view name, std::string_view value, std::string_view help, ImU32 colour = 0);
 
 enum class Look : std::uint8_t { normal, quiet, chosen };
-bool button(std::string_view text, std::string_view help, Look look = Look::normal, float width = 0);
+bool button(std::string_view text, std::string_view help, Look look = Look::normal,
+            float width = 0);
 float button_width(std::string_view text);
-inline Look chosen_if(bool chosen, Look otherwise = Look::normal) { return chosen ? Look::chosen : otherwise; }
+inline Look chosen_if(bool chosen, Look otherwise = Look::normal) {
+  return chosen ? Look::chosen : otherwise;
+}
 
 enum class Icon : std::uint8_t { play, pause, step, reset };
 bool icon_button(Icon icon, std::string_view help);
 
 /// Buttons side by side if they fit, and a list otherwise. Returns the one that was picked.
-std::optional<std::size_t> choice(const char* id, std::span<const std::string_view> options, std::size_t current, std::string_view help, float width = 0);
+std::optional<std::size_t> choice(const char* id, std::span<const std::string_view> options,
+                                  std::size_t current, std::string_view help, float width = 0);
 /// Returns the text when the user has finished editing it.
-std::optional<std::string> text_field(const char* id, std::string value, std::string_view help, float width = -FLT_MIN);
+std::optional<std::string> text_field(const char* id, std::string value, std::string_view help,
+                                      float width = -FLT_MIN);
 /// A thin track with a round handle. Returns whether the value is changing.
-bool slider(const char* id, double& value, double min, double max, bool logarithmic, std::string_view help, float width);
+bool slider(const char* id, double& value, double min, double max, bool logarithmic,
+            std::string_view help, float width);
 void progress_bar(double fraction, float width);
 
 /// Takes up space in the layout and returns it.
@@ -86,8 +94,10 @@ void hatch(const Rect& rect, ImU32 colour);
 void colour_bar(const Rect& rect, const Gradient& gradient, bool categorical);
 
 /// A window that fills `rect` and does not move.
-void region(const char* id, const Rect& rect, ImVec2 padding, const std::function<void()>& content, ImGuiWindowFlags flags = 0);
+void region(const char* id, const Rect& rect, ImVec2 padding, const std::function<void()>& content,
+            ImGuiWindowFlags flags = 0);
 /// A card that floats over the picture, as tall as its content; `pivot` as for draw_text().
-void card(const char* id, ImVec2 at, ImVec2 pivot, float width, const std::function<void()>& content, ImGuiWindowFlags flags = 0);
+void card(const char* id, ImVec2 at, ImVec2 pivot, float width,
+          const std::function<void()>& content, ImGuiWindowFlags flags = 0);
 
 }  // namespace warplight::ui

@@ -3,11 +3,13 @@
 
 namespace warplight::fractal {
 
-#define IMPORT_IN_EACH_PRECISION(name) \
-  IMPORT_KERNEL(name##_fp32, View);    \
-  IMPORT_KERNEL(name##_fp64, View);    \
-  IMPORT_KERNEL(name##_deep, View);    \
-  constexpr std::array<const KernelCode*, 3> name{&name##_fp32_kernel, &name##_fp64_kernel, &name##_deep_kernel}
+#define IMPORT_IN_EACH_PRECISION(name)                            \
+  IMPORT_KERNEL(name##_fp32, View);                               \
+  IMPORT_KERNEL(name##_fp64, View);                               \
+  IMPORT_KERNEL(name##_deep, View);                               \
+  constexpr std::array<const KernelCode*, 3> name {               \
+    &name##_fp32_kernel, &name##_fp64_kernel, &name##_deep_kernel \
+  }
 
 IMPORT_IN_EACH_PRECISION(naive);
 IMPORT_IN_EACH_PRECISION(grid_stride);
@@ -32,42 +34,58 @@ auto planner(const std::array<const KernelCode*, 3>& forms, Style style) {
       plan.grid = {std::max(1U, size.width / plan.items_per_block.width),
                    std::max(1U, size.height / plan.items_per_block.height)};
     }
-    // At worst no pixel escapes.
     const double per_step = precision == Precision::fp32   ? 8
                             : precision == Precision::fp64 ? 8 * device.fp64_slowdown
                             : &forms == &tuned             ? 16
                                                            : 80;
-    const double per_pixel = per_step * Place(request.settings).iterations;
+    const Place place(request.settings);
     const auto pixels = static_cast<double>(size.count());
-    plan.cost = {.flops = pixels * per_pixel,
+    plan.cost = {.flops = pixels * per_step * typical_iterations(place),
                  .bytes = 8 * pixels,
-                 .serial_flops = std::min(per_pixel, 64.0 * Place(request.settings).iterations),
+                 .serial_flops = std::min(per_step, 64.0) * place.iterations,
                  .sliced = style == Style::per_pixel || style == Style::strided};
     return plan;
   };
 }
 
 std::vector<KernelRow> kernels() {
-  return {
-      {"naive", "One thread for each pixel.", {16, 16}, {}, planner(naive, Style::per_pixel)},
-      {"grid_stride", "A loop lets any grid cover the picture. No faster: it buys freedom.",
-       {16, 16}, {}, planner(grid_stride, Style::strided)},
-      {"unrolled", "Tests for escape once in eight steps, and stops on cycles and known interior.",
-       {16, 16}, {}, planner(unrolled, Style::strided)},
-      {"tuned", "Fewer instructions a step, square warps, and skips at depth.",
-       {8, 16}, {}, planner(tuned, Style::per_pixel)},
-      {"rounded_down", "Whole-number division drops the last, partial blocks.",
-       {28, 28}, {}, planner(naive, Style::rounded_down),
-       Mistake{"Grid rounded down", "grid.x = width / block.x;",
-               "grid.x = (width + block.x - 1) / block.x;", "naive"}},
-      {"unchecked", "Threads past the right edge write into the start of the next row.",
-       {250, 4}, {}, planner(unchecked, Style::unsliced),
-       Mistake{"No bounds check", "values[y * width + x] = …;",
-               "if (x >= width || y >= height) return;", "naive"}},
-      {"swapped", "The threads cover a tall picture instead of a wide one.",
-       {16, 16}, {}, planner(swapped, Style::unsliced),
-       Mistake{"Swapped x and y", "y = blockIdx.x * blockDim.x + threadIdx.x;",
-               "x = blockIdx.x * blockDim.x + threadIdx.x;", "naive"}}};
+  return {{"naive", "One thread for each pixel.", {16, 16}, {}, planner(naive, Style::per_pixel)},
+          {"grid_stride",
+           "A loop lets any grid cover the picture. No faster: it buys freedom.",
+           {16, 16},
+           {},
+           planner(grid_stride, Style::strided)},
+          {"unrolled",
+           "Tests for escape once in eight steps, and stops on cycles and known interior.",
+           {16, 16},
+           {},
+           planner(unrolled, Style::strided)},
+          {"tuned",
+           "Fewer instructions a step, square warps, and skips at depth.",
+           {8, 16},
+           {},
+           planner(tuned, Style::per_pixel)},
+          {"rounded_down",
+           "Whole-number division drops the last, partial blocks.",
+           {28, 28},
+           {},
+           planner(naive, Style::rounded_down),
+           Mistake{"Grid rounded down", "grid.x = width / block.x;",
+                   "grid.x = (width + block.x - 1) / block.x;", "naive"}},
+          {"unchecked",
+           "Threads past the right edge write into the start of the next row.",
+           {250, 4},
+           {},
+           planner(unchecked, Style::unsliced),
+           Mistake{"No bounds check", "values[y * width + x] = …;",
+                   "if (x >= width || y >= height) return;", "naive"}},
+          {"swapped",
+           "The threads cover a tall picture instead of a wide one.",
+           {16, 16},
+           {},
+           planner(swapped, Style::unsliced),
+           Mistake{"Swapped x and y", "y = blockIdx.x * blockDim.x + threadIdx.x;",
+                   "x = blockIdx.x * blockDim.x + threadIdx.x;", "naive"}}};
 }
 
 std::vector<Preset> presets() {
@@ -98,56 +116,107 @@ std::vector<Preset> presets() {
 std::vector<Parameter> parameters() {
   const auto decimal = [](std::string_view key, std::string_view label, std::string_view help,
                           const char* initial, double min, double max) {
-    return Parameter{key, label, help, Kind::decimal, initial, min, max, {}, "", Effect::result, false, true};
+    return Parameter{key, label, help, Kind::decimal,  initial, min,
+                     max, {},    "",   Effect::result, false,   true};
   };
   return {
-      {.key = "set", .label = "Set", .help = "Vary c from pixel to pixel, or the first z.",
-       .kind = Kind::choice, .initial = "mandelbrot", .choices = {"mandelbrot", "julia"}},
-      {.key = "iterations", .label = "Iterations",
+      {.key = "set",
+       .label = "Set",
+       .help = "Vary c from pixel to pixel, or the first z.",
+       .kind = Kind::choice,
+       .initial = "mandelbrot",
+       .choices = {"mandelbrot", "julia"}},
+      {.key = "iterations",
+       .label = "Iterations",
        .help = "A pixel that has not escaped by then counts as inside. Auto follows the depth.",
-       .kind = Kind::integer, .initial = Automatic{}, .min = 1, .max = 1e6, .logarithmic = true},
-      {.key = "precision", .label = "Precision",
+       .kind = Kind::integer,
+       .initial = Automatic{},
+       .min = 1,
+       .max = 1e6,
+       .logarithmic = true},
+      {.key = "precision",
+       .label = "Precision",
        .help = "Choose by hand to see what each costs and where it breaks down.",
-       .kind = Kind::choice, .initial = "auto", .choices = {"auto", "fp32", "fp64", "perturbation"},
+       .kind = Kind::choice,
+       .initial = "auto",
+       .choices = {"auto", "fp32", "fp64", "perturbation"},
        .compared_by = ""},
-      {.key = "palette", .label = "Palette", .help = "The colours of the escape count.",
-       .kind = Kind::choice, .initial = std::string(palettes().front().name),
-       .choices = names_of(palettes(), &Palette::name), .effect = Effect::look},
-      {.key = "tour", .label = "Zoom tour", .help = "Flies to this place, then on to the next.",
-       .kind = Kind::choice, .initial = "off", .choices = {"off", "deep", "abyss", "dendrite"},
+      {.key = "palette",
+       .label = "Palette",
+       .help = "The colours of the escape count.",
+       .kind = Kind::choice,
+       .initial = std::string(palettes().front().name),
+       .choices = names_of(palettes(), &Palette::name),
        .effect = Effect::look},
-      {.key = "picker", .label = "Julia picker",
+      {.key = "tour",
+       .label = "Zoom tour",
+       .help = "Flies to this place, then on to the next.",
+       .kind = Kind::choice,
+       .initial = "off",
+       .choices = {"off", "deep", "abyss", "dendrite"},
+       .effect = Effect::look},
+      {.key = "picker",
+       .label = "Julia picker",
        .help = "Previews the Julia set of the point under the pointer.",
-       .kind = Kind::toggle, .initial = false, .effect = Effect::look},
+       .kind = Kind::toggle,
+       .initial = false,
+       .effect = Effect::look},
       decimal("re", "Centre, real", "Any number of digits.", "-0.6", -16, 16),
       decimal("im", "Centre, imaginary", "Any number of digits.", "0", -16, 16),
       decimal("width", "Width", "Of the picture, in the complex plane.", "4", 1e-300, 32),
       decimal("julia_re", "Julia c, real", "The constant of the Julia set.", "-0.8", -4, 4),
       decimal("julia_im", "Julia c, imaginary", "The constant of the Julia set.", "0.156", -4, 4),
-      {.key = "bands", .label = "Colour bands", .help = "How quickly the palette repeats.",
-       .initial = 1.0, .min = 0.02, .max = 100, .effect = Effect::look, .logarithmic = true,
+      {.key = "bands",
+       .label = "Colour bands",
+       .help = "How quickly the palette repeats.",
+       .initial = 1.0,
+       .min = 0.02,
+       .max = 100,
+       .effect = Effect::look,
+       .logarithmic = true,
        .advanced = true},
-      {.key = "shift", .label = "Colour shift", .help = "Where in the palette to begin.",
-       .initial = 0.0, .effect = Effect::look, .advanced = true},
-      {.key = "antialias", .label = "Antialiasing",
+      {.key = "shift",
+       .label = "Colour shift",
+       .help = "Where in the palette to begin.",
+       .initial = 0.0,
+       .effect = Effect::look,
+       .advanced = true},
+      {.key = "antialias",
+       .label = "Antialiasing",
        .help = "Samples of each pixel, gathered one a frame while the view rests.",
-       .kind = Kind::integer, .initial = 16.0, .min = 1, .max = 256, .unit = "samples",
-       .effect = Effect::look, .logarithmic = true, .advanced = true},
-      {.key = "tour_speed", .label = "Tour speed", .help = "How often the width halves.",
-       .initial = 1.5, .min = 0.1, .max = 100, .unit = "a second", .effect = Effect::look,
-       .logarithmic = true, .advanced = true}};
+       .kind = Kind::integer,
+       .initial = 16.0,
+       .min = 1,
+       .max = 256,
+       .unit = "samples",
+       .effect = Effect::look,
+       .logarithmic = true,
+       .advanced = true},
+      {.key = "tour_speed",
+       .label = "Tour speed",
+       .help = "How often the width halves.",
+       .initial = 1.5,
+       .min = 0.1,
+       .max = 100,
+       .unit = "a second",
+       .effect = Effect::look,
+       .logarithmic = true,
+       .advanced = true}};
 }
 
 }  // namespace
 
 std::span<const Palette> palettes() {
-  static const std::array<Palette, 4> all{{
-      {"aurora", {0x05060f, 0x0a1030, 0x14307a, 0x2a86c8, 0x9fe6ee, 0xfffbe8, 0xffc145, 0xe8622c,
-                  0x8c1d52, 0x2a0e3f, 0x05060f}},
-      {"ember", {0x060208, 0x1d0a2e, 0x6a1450, 0xcf3a3a, 0xfa9a2a, 0xfff3c4, 0xd9772b, 0x5a1a1e,
-                 0x060208}},
-      {"glacier", {0x02060c, 0x06203a, 0x0c5a72, 0x35b0a8, 0xeafff6, 0x7fa6e0, 0x35358a, 0x02060c}},
-      {"paper", {0xffffff, 0xf4f1ea, 0xa9c4d6, 0x2f5d8a, 0x10203c, 0xb5482f, 0xf0c890, 0xffffff}}}};
+  static const std::array<Palette, 4> all{
+      {{"aurora",
+        {0x05060f, 0x0a1030, 0x14307a, 0x2a86c8, 0x9fe6ee, 0xfffbe8, 0xffc145, 0xe8622c, 0x8c1d52,
+         0x2a0e3f, 0x05060f}},
+       {"ember",
+        {0x060208, 0x1d0a2e, 0x6a1450, 0xcf3a3a, 0xfa9a2a, 0xfff3c4, 0xd9772b, 0x5a1a1e, 0x060208}},
+       {"glacier",
+        {0x02060c, 0x06203a, 0x0c5a72, 0x35b0a8, 0xeafff6, 0x7fa6e0, 0x35358a, 0x02060c}},
+       {"paper",
+        {0xffffff, 0xf4f1ea, 0xa9c4d6, 0x2f5d8a, 0x10203c, 0xb5482f, 0xf0c890, 0xffffff}}}};
   return all;
 }
 

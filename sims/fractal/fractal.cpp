@@ -9,7 +9,8 @@
 namespace warplight::fractal {
 
 IMPORT_KERNEL(colour_values, uchar4*, const float*, Extent, Colouring, unsigned, unsigned);
-IMPORT_KERNEL(antialias, uchar4*, float4*, const float*, const float*, unsigned, Colouring, unsigned);
+IMPORT_KERNEL(antialias, uchar4*, float4*, const float*, const float*, unsigned, Colouring,
+              unsigned);
 
 namespace {
 
@@ -25,19 +26,27 @@ Plane<Real> plane_of(const Place& place) {
   };
   const auto [re, re_rest] = split(place.re);
   const auto [im, im_rest] = split(place.im);
-  return {re, re_rest, im, im_rest, static_cast<Real>(place.pixel()),
-          static_cast<Real>(to_double(place.julia_re)), static_cast<Real>(to_double(place.julia_im))};
+  return {re,
+          re_rest,
+          im,
+          im_rest,
+          static_cast<Real>(place.pixel()),
+          static_cast<Real>(to_double(place.julia_re)),
+          static_cast<Real>(to_double(place.julia_im))};
 }
 
 /// Sample 0 is the pixel's centre; the rest fill it evenly, stepping by the plastic number.
 glm::dvec2 jitter(std::uint32_t sample) {
-  return glm::fract(0.5 + glm::dvec2(0.7548776662, 0.5698402910) * static_cast<double>(sample)) - 0.5;
+  return glm::fract(0.5 + glm::dvec2(0.7548776662, 0.5698402910) * static_cast<double>(sample)) -
+         0.5;
 }
 
 }  // namespace
 
 Fractal::Fractal(Device& device, const Settings& settings, const Items& /*items*/)
-    : device_(&device), centres_(device, settings.size.count() + 1), palette_(device, palette_size) {}
+    : device_(&device),
+      centres_(device, settings.size.count() + 1),
+      palette_(device, palette_size) {}
 
 void Fractal::notice_changes(const Frame& frame, const Place& place) {
   const Settings& settings = frame.settings;
@@ -106,24 +115,23 @@ bool Fractal::launch_pass(const Frame& frame, const Place& place, const Referenc
   if (samples_ > 0) jittered_.reserve(*device_, size.count());
   if (frame.setup.row->mistake) centres_.fill_bytes(not_a_number);
   if (origin.x < size.width && origin.y < size.height) {
-    const glm::dvec2 first = 0.5 + jitter(samples_) -
-                             glm::dvec2(size.width, size.height) / 2.0;
-    frame.launch(View{
-        .size = {divide_up(size.width - origin.x, stride), divide_up(size.height - origin.y, stride)},
-        .stride = stride,
-.origin = origin,
-        .first_offset = {static_cast<float>(first.x), static_cast<float>(-first.y)},
-        .iterations = place.iterations,
-        .julia = place.julia,
-        .fp32 = plane_of<float>(place),
-        .fp64 = plane_of<double>(place),
-        .reference = reference,
-        .colouring = colouring_,
-        .row_pitch = stride * size.width,
-        .last_index = static_cast<unsigned>(size.count()),
-        .values = (samples_ == 0 ? centres_ : jittered_).data() +
-                  std::size_t{origin.y} * size.width + origin.x,
-        .pixels = stride == 1 ? frame.pixels() : nullptr});
+    const glm::dvec2 first = 0.5 + jitter(samples_) - glm::dvec2(size.width, size.height) / 2.0;
+    frame.launch(View{.size = {divide_up(size.width - origin.x, stride),
+                               divide_up(size.height - origin.y, stride)},
+                      .stride = stride,
+                      .origin = origin,
+                      .first_offset = {static_cast<float>(first.x), static_cast<float>(-first.y)},
+                      .iterations = place.iterations,
+                      .julia = place.julia,
+                      .fp32 = plane_of<float>(place),
+                      .fp64 = plane_of<double>(place),
+                      .reference = reference,
+                      .colouring = colouring_,
+                      .row_pitch = stride * size.width,
+                      .last_index = static_cast<unsigned>(size.count()),
+                      .values = (samples_ == 0 ? centres_ : jittered_).data() +
+                                std::size_t{origin.y} * size.width + origin.x,
+                      .pixels = stride == 1 ? frame.pixels() : nullptr});
   }
   if (samples_ == 0) shown_ = {stride, slicer_.passes_done() + 1};
   return slicer_.finish_pass();
@@ -133,8 +141,8 @@ void Fractal::present(const Frame& frame, bool new_sample) {
   const Extent size = frame.settings.size;
   if (samples_ < 2) {
     frame.launcher.span("colour", Account::extra, [&] {
-      frame.launcher.launch(colour_values_kernel, cover(size), frame.pixels(), centres_.data(), size,
-                            colouring_, shown_.x, shown_.y);
+      frame.launcher.launch(colour_values_kernel, cover(size), frame.pixels(), centres_.data(),
+                            size, colouring_, shown_.x, shown_.y);
     });
     return;
   }
@@ -169,20 +177,21 @@ Status Fractal::status(const Settings& settings) const {
   constexpr std::array names{"FP32", "FP64", "perturbation, FP32"};
   const Place place(settings);
   const Precision precision = precision_for(settings, device_->info());
-  Status status{.readouts = {
-      {"Precision", names.at(static_cast<std::size_t>(precision)),
-       "The arithmetic in use. Left on auto, it is the fastest that resolves these pixels."},
-      {"Iterations", grouped(place.iterations), "The most that any pixel is given."},
-      {"Magnification", std::format("{:.3g}×", 4 / place.width), "Against the whole set."}}};
+  Status status{
+      .readouts = {
+          {"Precision", names.at(static_cast<std::size_t>(precision)),
+           "The arithmetic in use. Left on auto, it is the fastest that resolves these pixels."},
+          {"Iterations", grouped(place.iterations), "The most that any pixel is given."},
+          {"Magnification", std::format("{:.3g}×", 4 / place.width), "Against the whole set."}}};
   if (waiting_) {
     status.notice = "Computing the reference orbit…";
   } else if (!place.resolved_by(precision)) {
     status.notice = std::format("{} cannot tell these pixels apart", status.readouts[0].value);
   } else if (slicer_.stride() > 1 && samples_ < samples_wanted_) {
-    status.notice = std::format("{} in {} slices: {}", samples_ == 0 ? "Refining" : "Antialiasing",
-                                grouped(std::uint64_t{slicer_.stride()} * slicer_.stride()),
-                                percent(samples_ == 0 ? slicer_.progress()
-                                                      : 1.0 * samples_ / samples_wanted_));
+    status.notice =
+        std::format("{} in {} slices: {}", samples_ == 0 ? "Refining" : "Antialiasing",
+                    grouped(std::uint64_t{slicer_.stride()} * slicer_.stride()),
+                    percent(samples_ == 0 ? slicer_.progress() : 1.0 * samples_ / samples_wanted_));
   }
   if (settings.flag("picker")) {
     const Coordinates constant{place.julia_re, place.julia_im};

@@ -48,8 +48,9 @@ Coordinates point_at(const Place& place, const Pointer& pointer) {
 void pan_and_zoom(const Place& place, const Pointer& pointer, Scene& scene) {
   const glm::dvec2 dragged = pointer.down ? glm::dvec2(pointer.moved) : glm::dvec2(0);
   if (pointer.wheel == 0 && dragged == glm::dvec2(0)) return;
-  const double width =
-      pointer.wheel == 0 ? place.width : set_width(scene, place.width * std::pow(0.7, pointer.wheel));
+  const double width = pointer.wheel == 0
+                           ? place.width
+                           : set_width(scene, place.width * std::pow(0.7, pointer.wheel));
   const glm::dvec2 shift = from_centre(pointer) * (place.width - width) +
                            glm::dvec2(-dragged.x, dragged.y) * (width / pointer.size.width);
   move_to(scene, {place.re, place.im}, shift.x, shift.y, width / place.size.width);

@@ -108,7 +108,7 @@ struct Perturbed {
 
 }  // namespace warplight::fractal
 
-#define EXPORT_IN_EACH_PRECISION(kernel)              \
+#define EXPORT_IN_EACH_PRECISION(kernel)               \
   EXPORT_KERNEL(kernel##_fp32, kernel<Direct<float>>)  \
   EXPORT_KERNEL(kernel##_fp64, kernel<Direct<double>>) \
   EXPORT_KERNEL(kernel##_deep, kernel<Perturbed>)

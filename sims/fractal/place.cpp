@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 
 namespace warplight::fractal {
 namespace {
@@ -42,6 +43,37 @@ bool Place::resolved_by(Precision precision) const {
   // Near 0 a Julia orbit's first step squares the distance between pixels.
   if (julia) return pixel() >= std::ldexp(1, -digits / 2);
   return pixel() >= std::ldexp(std::max(1.0, std::hypot(to_double(re), to_double(im))), 5 - digits);
+}
+
+double typical_iterations(const Place& place) {
+  if (!place.resolved_by(Precision::fp64)) return place.iterations;
+  // Planning asks again for every block shape that it tries.
+  thread_local std::optional<Place> last_place;
+  thread_local double last_answer = 0;
+  if (last_place == place) return last_answer;
+
+  constexpr int across = 9;
+  const std::uint32_t patience = std::min(place.iterations, 2048U);
+  const std::complex centre(to_double(place.re), to_double(place.im));
+  const std::complex constant(to_double(place.julia_re), to_double(place.julia_im));
+  double total = 0;
+  for (int row = 0; row < across; ++row) {
+    for (int column = 0; column < across; ++column) {
+      std::complex z =
+          centre + place.pixel() * std::complex(((column + 0.5) / across - 0.5) * place.size.width,
+                                                ((row + 0.5) / across - 0.5) * place.size.height);
+      const std::complex c = place.julia ? constant : z;
+      std::uint32_t n = 0;
+      for (; n < patience && std::norm(z) < 4; ++n) z = z * z + c;
+      total += n == patience ? place.iterations : n;
+    }
+  }
+  // The second term allows for slow patches that fell between the samples.
+  last_place = place;
+  last_answer =
+      std::min<double>(place.iterations, 2 * total / (across * across) + place.iterations / 24.0) +
+      16;
+  return last_answer;
 }
 
 Precision precision_for(const Settings& settings, const DeviceInfo& device) {

@@ -30,6 +30,9 @@ struct Place {
 /// The precision that the scene asks for, or the fastest that is right on this device.
 Precision precision_for(const Settings& settings, const DeviceInfo& device);
 
+/// The iterations of an average pixel, erring on the high side: from a few sampled on the host.
+double typical_iterations(const Place& place);
+
 double to_double(const std::string& decimal);
 
 }  // namespace warplight::fractal

@@ -135,9 +135,9 @@ ReferenceOrbit compute_reference(const Place& place, const std::stop_token& stop
   for (unsigned index = 0; const auto& [wide, last] : points) {
     const float2 z = narrow(result.orbit.emplace_back(to_float(wide)));
     const int limit = result.skips[skip_index(index++ / shortest_skip, 0)].exponent_limit;
-    result.steps.push_back({2 * z.x, 2 * z.y,
-                            last ? std::numeric_limits<float>::infinity() : -(z.x * z.x + z.y * z.y),
-                            power_of_two<float>(std::max(limit, smallest_float_exponent))});
+    result.steps.push_back(
+        {2 * z.x, 2 * z.y, last ? std::numeric_limits<float>::infinity() : -(z.x * z.x + z.y * z.y),
+         power_of_two<float>(std::max(limit, smallest_float_exponent))});
   }
   return result;
 }

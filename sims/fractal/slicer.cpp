@@ -20,7 +20,8 @@ void Slicer::view_changed() {
 void Slicer::plan(const Frame& frame) {
   const Plan& plan = frame.setup.plan;
   const bool live = frame.purpose == Purpose::live;
-  const bool watched = frame.purpose == Purpose::exact && frame.launcher.device().info().has_watchdog;
+  const bool watched =
+      frame.purpose == Purpose::exact && frame.launcher.device().info().has_watchdog;
   if (!plan.cost.sliced || !(live || (watched && !frame.launcher.tracing()))) {
     stride_ = 1;
     pass_ = 0;
@@ -31,11 +32,12 @@ void Slicer::plan(const Frame& frame) {
     const auto stride = static_cast<double>(timing.note.tag & 0xFFFF);
     picture_ms_ = timing.total(Account::simulation) * stride * stride;
     // A handful of pixels may all have missed the slow parts.
-    measured_here_ = timing.note.tag >> 16 == view_ &&
-                     (stride == 1 || static_cast<double>(plan.items.count()) > 256 * stride * stride);
+    measured_here_ =
+        timing.note.tag >> 16 == view_ &&
+        (stride == 1 || static_cast<double>(plan.items.count()) > 256 * stride * stride);
   }
-  const double worst_seconds = plan.cost.flops / frame.setup.flops_per_second;
-  const double passes = std::max(measured_here_ ? 0 : worst_seconds / live_limit_seconds,
+  const double modelled_seconds = plan.cost.flops / frame.setup.flops_per_second;
+  const double passes = std::max(measured_here_ ? 0 : modelled_seconds / live_limit_seconds,
                                  live ? picture_ms_ / smooth_ms : 0);
   const double wanted = std::clamp<double>(std::ceil(std::sqrt(passes)), 1, widest_stride);
   const std::uint32_t stride = std::bit_ceil(static_cast<std::uint32_t>(wanted));

@@ -11,7 +11,7 @@ class Slicer {
   /// What was measured of the last view says little about this one.
   void view_changed();
   void restart_picture() { pass_ = 0; }
-  /// Chooses the stride from the modelled worst case and from the passes timed so far.
+  /// Chooses the stride from the model and from the passes timed so far.
   void plan(const Frame& frame);
   /// Returns whether that pass completed a picture.
   bool finish_pass();

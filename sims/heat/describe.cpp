@@ -15,7 +15,8 @@ IMPORT_KERNEL(tuned_deep, Plate);
 namespace {
 
 /// Each block writes `tile`, reads `halo` cells round it, and takes up to `halo` steps.
-Plan plan_tiles(const KernelCode& kernel, const PlanRequest& request, Extent tile, std::uint32_t halo) {
+Plan plan_tiles(const KernelCode& kernel, const PlanRequest& request, Extent tile,
+                std::uint32_t halo) {
   const Extent cells = request.settings.extent("cells");
   const std::uint32_t steps = request.settings.count("steps");
   Plan plan = plan_plane(kernel, cells, {tile.width, tile.height});
@@ -24,7 +25,10 @@ Plan plan_tiles(const KernelCode& kernel, const PlanRequest& request, Extent til
                           (tile.height + 2 * halo) * steps;
   // Instructions and waiting, in flops' worth: far more than the seven of the arithmetic.
   const bool on_gpu = request.device.info().is_gpu;
-  const double per_update = halo == tuned_halo ? (on_gpu ? 8 : 80) : halo > 1 ? 25 : on_gpu ? 80 : 20;
+  const double per_update = halo == tuned_halo ? (on_gpu ? 8 : 80)
+                            : halo > 1         ? 25
+                            : on_gpu           ? 80
+                                               : 20;
   plan.cost = {.flops = per_update * computed,
                .bytes = 9.0 * static_cast<double>(cells.count()) * launches,
                .launches = launches};
@@ -32,8 +36,8 @@ Plan plan_tiles(const KernelCode& kernel, const PlanRequest& request, Extent til
   if (halo == 0) return plan;
   plan.formula = [tile](const ThreadAt& at) {
     const auto axis = [](char name, std::uint32_t cell, std::uint32_t side) {
-      return std::format("{0} = block's tile·{1} + place in it\n  = {2}·{1} + {3} = {4}", name, side,
-                         cell / side, cell % side, cell);
+      return std::format("{0} = block's tile·{1} + place in it\n  = {2}·{1} + {3} = {4}", name,
+                         side, cell / side, cell % side, cell);
     };
     return std::vector{axis('x', at.x, tile.width), axis('y', at.y, tile.height)};
   };
@@ -60,73 +64,161 @@ auto in_shared_memory(const KernelCode& kernel, Extent per_thread, std::uint32_t
 Plan plan_tuned(const PlanRequest& request) {
   const auto threads = static_cast<std::uint32_t>(request.block.count());
   const auto with = [&](const KernelCode& kernel, std::uint32_t rows) {
-    Plan plan = plan_tiles(kernel, request,
-                           {tuned_width - 2 * tuned_halo, threads / warp_size * rows - 2 * tuned_halo},
-                           tuned_halo);
+    Plan plan = plan_tiles(
+        kernel, request,
+        {tuned_width - 2 * tuned_halo, threads / warp_size * rows - 2 * tuned_halo}, tuned_halo);
     plan.shared_bytes = 4 * sizeof(float4) * threads;
     return plan;
   };
   // Deep patches waste less on halo, but a small plate needs more blocks to keep every SM busy.
   const Plan shallow = with(tuned_shallow_kernel, 8);
   const Plan deep = with(tuned_deep_kernel, 16);
-  const auto rounds = [&](const Plan& plan) { return std::max(plan.grid.count(), 2 * std::uint64_t{request.device.info().sm_count}); };
+  const auto rounds = [&](const Plan& plan) {
+    return std::max(plan.grid.count(), 2 * std::uint64_t{request.device.info().sm_count});
+  };
   return rounds(shallow) <= 2 * rounds(deep) ? shallow : deep;
 }
 
 std::vector<KernelRow> kernels() {
   const auto several_steps =
       in_shared_memory(multistep_kernel, {multistep_columns, multistep_rows}, multistep_halo, 9);
-  return {
-      {"naive", "One thread for each cell, one launch for each step.", {32, 8}, {}, per_cell(naive_kernel)},
-      {"texture", "Reads through a texture. No faster today: global memory has the same cache.",
-       {32, 8}, {}, per_cell(textured_kernel)},
-      {"tiled", "A tile and its halo in shared memory. No faster until it is used for several steps.",
-       {32, 8}, {}, in_shared_memory(tiled_kernel, {1, 1}, 1, 4)},
-      {"multistep", "Four steps in shared memory for each trip to global memory.", {32, 8}, {}, several_steps},
-      {"graph", "The same launches, replayed as one CUDA graph.", {32, 8}, {}, several_steps},
-      {"tuned", "Twelve steps in registers, with shuffles for the neighbours.", {32, 8},
-       {.whole_warps = true, .min_threads = 128}, plan_tuned},
-      {"unsynced", "Warps read the tile before the others have filled it.", {32, 8}, {},
-       in_shared_memory(unsynced_kernel, {1, 1}, 1, 4),
-       Mistake{"No __syncthreads()", "tile[i] = load(…);  next = diffuse(tile, …);",
-               "tile[i] = load(…);  __syncthreads();", "tiled"}},
-      {"in_place", "Some threads read neighbours that have already taken this step.", {32, 8}, {},
-       per_cell(naive_kernel),
-       Mistake{"Updating in place", "naive<<<grid, block>>>(cells, cells);",
-               "naive<<<grid, block>>>(in, out);  swap(in, out);", "naive"}}};
+  return {{"naive",
+           "One thread for each cell, one launch for each step.",
+           {32, 8},
+           {},
+           per_cell(naive_kernel)},
+          {"texture",
+           "Reads through a texture. No faster today: global memory has the same cache.",
+           {32, 8},
+           {},
+           per_cell(textured_kernel)},
+          {"tiled",
+           "A tile and its halo in shared memory. No faster until it is used for several steps.",
+           {32, 8},
+           {},
+           in_shared_memory(tiled_kernel, {1, 1}, 1, 4)},
+          {"multistep",
+           "Four steps in shared memory for each trip to global memory.",
+           {32, 8},
+           {},
+           several_steps},
+          {"graph", "The same launches, replayed as one CUDA graph.", {32, 8}, {}, several_steps},
+          {"tuned",
+           "Twelve steps in registers, with shuffles for the neighbours.",
+           {32, 8},
+           {.whole_warps = true, .min_threads = 128},
+           plan_tuned},
+          {"unsynced",
+           "Warps read the tile before the others have filled it.",
+           {32, 8},
+           {},
+           in_shared_memory(unsynced_kernel, {1, 1}, 1, 4),
+           Mistake{"No __syncthreads()", "tile[i] = load(…);  next = diffuse(tile, …);",
+                   "tile[i] = load(…);  __syncthreads();", "tiled"}},
+          {"in_place",
+           "Some threads read neighbours that have already taken this step.",
+           {32, 8},
+           {},
+           per_cell(naive_kernel),
+           Mistake{"Updating in place", "naive<<<grid, block>>>(cells, cells);",
+                   "naive<<<grid, block>>>(in, out);  swap(in, out);", "naive"}}};
 }
 
 std::vector<Parameter> parameters() {
-  return {
-      {.key = "brush", .label = "Brush", .help = "Heaters and coolers keep their temperature; warmth spreads and fades.",
-       .kind = Kind::choice, .initial = "heater", .choices = brush_names, .effect = Effect::look},
-      {.key = "brush_size", .label = "Brush size", .help = "Its radius, as a share of the plate's shorter side.",
-       .initial = 0.025, .min = 0.002, .max = 0.3, .effect = Effect::look, .logarithmic = true},
-      {.key = "boundary", .label = "Edges", .help = "Heat stays in, drains away, or wraps round.",
-       .kind = Kind::choice, .initial = "insulated", .choices = {"insulated", "cold", "periodic"}},
-      {.key = "steps", .label = "Steps", .help = "Steps of diffusion in each frame.", .kind = Kind::integer,
-       .initial = 96.0, .min = 1, .max = 10000, .unit = "a frame", .logarithmic = true},
-      {.key = "cells", .label = "Cells", .help = "The plate's size, which is apart from the picture's.",
-       .kind = Kind::extent, .initial = "1280x720", .max = 32768, .effect = Effect::restart},
-      {.key = "rate", .label = "Rate", .help = "How much of a difference flows in a step. Above 0.25 the method is unstable, so that is the limit.",
-       .initial = 0.2, .max = 0.25, .advanced = true},
-      {.key = "sum", .label = "Total heat by", .help = "The reduction that adds up the cells. On the CPU device, cub is std::reduce.",
-       .kind = Kind::choice, .initial = "cub", .choices = {"atomics", "tree", "shuffles", "cub"},
-       .effect = Effect::look, .advanced = true, .compared_by = total_span},
-      {.key = "contours", .label = "Isotherms", .help = "How many lines of equal temperature to draw.",
-       .kind = Kind::integer, .initial = 14.0, .max = 64, .effect = Effect::look, .advanced = true},
-      {.key = "seed", .label = "Seed", .help = "Chooses the blobs.", .kind = Kind::integer, .initial = 1.0,
-       .max = UINT32_MAX, .effect = Effect::restart, .advanced = true}};
+  return {{.key = "brush",
+           .label = "Brush",
+           .help = "Heaters and coolers keep their temperature; warmth spreads and fades.",
+           .kind = Kind::choice,
+           .initial = "heater",
+           .choices = brush_names,
+           .effect = Effect::look},
+          {.key = "brush_size",
+           .label = "Brush size",
+           .help = "Its radius, as a share of the plate's shorter side.",
+           .initial = 0.025,
+           .min = 0.002,
+           .max = 0.3,
+           .effect = Effect::look,
+           .logarithmic = true},
+          {.key = "boundary",
+           .label = "Edges",
+           .help = "Heat stays in, drains away, or wraps round.",
+           .kind = Kind::choice,
+           .initial = "insulated",
+           .choices = {"insulated", "cold", "periodic"}},
+          {.key = "steps",
+           .label = "Steps",
+           .help = "Steps of diffusion in each frame.",
+           .kind = Kind::integer,
+           .initial = 96.0,
+           .min = 1,
+           .max = 10000,
+           .unit = "a frame",
+           .logarithmic = true},
+          {.key = "cells",
+           .label = "Cells",
+           .help = "The plate's size, which is apart from the picture's.",
+           .kind = Kind::extent,
+           .initial = "1280x720",
+           .max = 32768,
+           .effect = Effect::restart},
+          {.key = "rate",
+           .label = "Rate",
+           .help = "How much of a difference flows in a step. Above 0.25 the method is unstable, "
+                   "so that is the limit.",
+           .initial = 0.2,
+           .max = 0.25,
+           .advanced = true},
+          {.key = "sum",
+           .label = "Total heat by",
+           .help = "The reduction that adds up the cells. On the CPU device, cub is std::reduce.",
+           .kind = Kind::choice,
+           .initial = "cub",
+           .choices = {"atomics", "tree", "shuffles", "cub"},
+           .effect = Effect::look,
+           .advanced = true,
+           .compared_by = total_span},
+          {.key = "contours",
+           .label = "Isotherms",
+           .help = "How many lines of equal temperature to draw.",
+           .kind = Kind::integer,
+           .initial = 14.0,
+           .max = 64,
+           .effect = Effect::look,
+           .advanced = true},
+          {.key = "seed",
+           .label = "Seed",
+           .help = "Chooses the blobs.",
+           .kind = Kind::integer,
+           .initial = 1.0,
+           .max = UINT32_MAX,
+           .effect = Effect::restart,
+           .advanced = true}};
 }
 
 ItemList strokes() {
   const auto coordinate = [](std::string_view key) {
-    return Parameter{.key = key, .help = "From 0 to 1 across or down the plate.", .initial = 0.5, .min = -1, .max = 2};
+    return Parameter{.key = key,
+                     .help = "From 0 to 1 across or down the plate.",
+                     .initial = 0.5,
+                     .min = -1,
+                     .max = 2};
   };
   return {"stroke",
-          {{.key = "frame", .help = "Painted after this many frames.", .kind = Kind::integer, .initial = 0.0, .max = most_frames},
-           {.key = "brush", .help = "What it paints.", .kind = Kind::choice, .initial = "heater", .choices = brush_names},
-           coordinate("x0"), coordinate("y0"), coordinate("x1"), coordinate("y1"),
+          {{.key = "frame",
+            .help = "Painted after this many frames.",
+            .kind = Kind::integer,
+            .initial = 0.0,
+            .max = most_frames},
+           {.key = "brush",
+            .help = "What it paints.",
+            .kind = Kind::choice,
+            .initial = "heater",
+            .choices = brush_names},
+           coordinate("x0"),
+           coordinate("y0"),
+           coordinate("x1"),
+           coordinate("y1"),
            {.key = "radius", .help = "As a share of the plate's shorter side.", .initial = 0.025}},
           20'000,
           true};
@@ -135,24 +227,26 @@ ItemList strokes() {
 }  // namespace
 
 SimulationType describe() {
-  return {.name = "heat",
-          .title = "Heat",
-          .summary = "Diffusion on a plate: little arithmetic, much memory traffic.",
-          .mouse_help = "Drag to paint, right-drag for a cooler, scroll to size the brush.",
-          .item = "cell",
-          .unit = "updates",
-          .evolves = true,
-          .presets = {{"heaters", "Heaters and coolers"},
-                      {"fins", "Interleaved fins"},
-                      {"blobs", "Blobs that even out", {{"steps", 24.0}}},
-                      {"blank", "A blank plate"}},
-          .parameters = parameters(),
-          .list = strokes(),
-          .kernels = kernels(),
-          .on_cpu = {{"cells", "384x216"}, {"steps", 48.0}},
-          .cpu_pixels = 400'000,
-          .default_kernel = [](const Settings&, const DeviceInfo& device) { return device.is_gpu ? "tuned" : "naive"; },
-          .create = create<Heat>};
+  return {
+      .name = "heat",
+      .title = "Heat",
+      .summary = "Diffusion on a plate: little arithmetic, much memory traffic.",
+      .mouse_help = "Drag to paint, right-drag for a cooler, scroll to size the brush.",
+      .item = "cell",
+      .unit = "updates",
+      .evolves = true,
+      .presets = {{"heaters", "Heaters and coolers"},
+                  {"fins", "Interleaved fins"},
+                  {"blobs", "Blobs that even out", {{"steps", 24.0}}},
+                  {"blank", "A blank plate"}},
+      .parameters = parameters(),
+      .list = strokes(),
+      .kernels = kernels(),
+      .on_cpu = {{"cells", "384x216"}, {"steps", 48.0}},
+      .cpu_pixels = 400'000,
+      .default_kernel = [](const Settings&,
+                           const DeviceInfo& device) { return device.is_gpu ? "tuned" : "naive"; },
+      .create = create<Heat>};
 }
 
 }  // namespace warplight::heat

@@ -32,7 +32,8 @@ std::vector<Stroke> design(std::string_view preset, Extent cells, std::uint32_t 
       for (int disc = 0; disc < 11; ++disc) {
         const double angle = 0.58 * disc + (brush == Brush::heater ? 0.4 : 0.4 + std::numbers::pi);
         const double reach = 0.08 + 0.034 * disc;
-        dab(brush, 0.5 + reach * glm::dvec2(std::cos(angle), std::sin(angle)), 0.02 + 0.0035 * disc);
+        dab(brush, 0.5 + reach * glm::dvec2(std::cos(angle), std::sin(angle)),
+            0.02 + 0.0035 * disc);
       }
     }
   } else if (preset == "blobs") {

@@ -77,7 +77,8 @@ void Heat::advance(const Frame& frame) {
       plates[0].out = cells_.at(buffer).data();
       plates[1] = plates[0];
     }
-    return [=, &launcher = frame.launcher, config = frame.setup.config, &kernel = frame.setup.plan.kernel->as<Plate>()] {
+    return [=, &launcher = frame.launcher, config = frame.setup.config,
+            &kernel = frame.setup.plan.kernel->as<Plate>()] {
       for (std::uint32_t launch = 0; launch < launches; ++launch) {
         Plate next = plates.at(launch % 2);
         next.steps = static_cast<int>(steps * (launch + 1) / launches - steps * launch / launches);
@@ -88,13 +89,17 @@ void Heat::advance(const Frame& frame) {
   const std::string_view name = frame.setup.row->name;
   if ((name == "graph" || name == "tuned") && !frame.launcher.tracing()) {
     const Plate constants = plate(frame.settings, 0);
-    const GraphKey key(frame.setup.plan.kernel, frame.setup.config, steps, constants.rate, constants.boundary);
+    const GraphKey key(frame.setup.plan.kernel, frame.setup.config, steps, constants.rate,
+                       constants.boundary);
     if (graph_key_ != key) {
       Device& device = frame.launcher.device();
-      frame.launcher.span("capture", Account::extra, [&] { graphs_ = {device.capture(launches_from(0)), device.capture(launches_from(1))}; });
+      frame.launcher.span("capture", Account::extra, [&] {
+        graphs_ = {device.capture(launches_from(0)), device.capture(launches_from(1))};
+      });
       graph_key_ = key;
     }
-    frame.launcher.span(frame.setup.plan.kernel->cpu.name, Account::simulation, graphs_.at(current_));
+    frame.launcher.span(frame.setup.plan.kernel->cpu.name, Account::simulation,
+                        graphs_.at(current_));
   } else {
     launches_from(current_)();
   }
@@ -117,7 +122,8 @@ FrameReport Heat::run(const Frame& frame) {
     totaller_.start(frame.launcher, cells_.at(current_), settings.text("sum"));
     frame.launcher.span("read back", Account::extra, [&] { total_ = totaller_.result(); });
   }
-  return {frame.advance ? static_cast<double>(frame.setup.covered.count()) * settings.count("steps") : 0};
+  return {frame.advance ? static_cast<double>(frame.setup.covered.count()) * settings.count("steps")
+                        : 0};
 }
 
 template <class T>
@@ -137,14 +143,17 @@ Array Heat::data(const Settings& /*settings*/) const {
 Verdict Heat::verify(const Frame& frame) {
   // A fresh plate is mostly zeros, which would hide a wrong index; so add some unevenness.
   paint_due_strokes(frame);
-  for (const Stroke& stroke : design("blobs", size_, 7)) paint(frame.launcher, frame.settings, stroke);
+  for (const Stroke& stroke : design("blobs", size_, 7))
+    paint(frame.launcher, frame.settings, stroke);
   const std::vector<float> before = unpadded(cells_.at(current_));
   advance(frame);
-  return compare_with_definition(frame.settings, before, unpadded(held_), unpadded(cells_.at(current_)));
+  return compare_with_definition(frame.settings, before, unpadded(held_),
+                                 unpadded(cells_.at(current_)));
 }
 
 Status Heat::status(const Settings& settings) const {
-  const float cells_across = settings.real("brush_size") * static_cast<float>(std::min(size_.width, size_.height));
+  const float cells_across =
+      settings.real("brush_size") * static_cast<float>(std::min(size_.width, size_.height));
   return {.readouts = {{"Total heat", total_ ? std::format("{:.6g}", *total_) : "…",
                         "The sum of all cells, by a reduction on the device. With no heaters and "
                         "no cold edge it stays the same."},
@@ -170,15 +179,20 @@ void Heat::point(const Pointer& pointer, const Settings& settings, Scene& scene)
   // A heater held still changes nothing, and need not be recorded again.
   if (scene.items.size() > 0 && brush != "warm" && from == to) {
     const Resolved& last = scene.items.all().back();
-    if (last.text("brush") == brush && to == glm::dvec2(last.number("x1"), last.number("y1"))) return;
+    if (last.text("brush") == brush && to == glm::dvec2(last.number("x1"), last.number("y1")))
+      return;
   }
   if (scene.items.size() >= scene.sim->list.most) {
     throw InputError(std::format("a plate holds at most {}; reset it to paint more",
                                  counted(scene.sim->list.most, "stroke")));
   }
-  scene.items.add({{{"frame", static_cast<double>(frames_)}, {"brush", brush},
-                          {"x0", from.x}, {"y0", from.y}, {"x1", to.x}, {"y1", to.y},
-                          {"radius", settings.number("brush_size")}}});
+  scene.items.add({{{"frame", static_cast<double>(frames_)},
+                    {"brush", brush},
+                    {"x0", from.x},
+                    {"y0", from.y},
+                    {"x1", to.x},
+                    {"y1", to.y},
+                    {"radius", settings.number("brush_size")}}});
 }
 
 }  // namespace warplight::heat

@@ -35,7 +35,8 @@ class Heat final : public Simulation {
   Buffer<unsigned char> held_;
   Buffer<uchar4> colour_map_;
   GraphKey graph_key_;
-  std::array<std::function<void()>, 2> graphs_;  ///< One for each buffer that a frame can start from.
+  std::array<std::function<void()>, 2>
+      graphs_;  ///< One for each buffer that a frame can start from.
   Totaller totaller_;
   std::optional<double> total_;
   std::size_t current_ = 0;

@@ -20,7 +20,9 @@ struct Tile {
   }
 
   /// If so the whole block leaves, together, so no barrier is left waiting.
-  __device__ __forceinline__ bool lies_past(const Plate& plate) const { return left >= plate.width || top >= plate.height; }
+  __device__ __forceinline__ bool lies_past(const Plate& plate) const {
+    return left >= plate.width || top >= plate.height;
+  }
 
   /// The block's threads share out the tile: `visit(index, x, y)` for each of its cells that is
   /// at least `margin` from its border.

@@ -24,7 +24,8 @@ void Totaller::start(Launcher& launcher, const Buffer<float>& cells, std::string
                                              : sum_shuffles_kernel;
     LaunchConfig config = cover({count});
     if (method == "shuffles") {
-      config.grid.x = std::min(config.grid.x, blocks_to_fill(launcher.device(), kernel, config.block));
+      config.grid.x =
+          std::min(config.grid.x, blocks_to_fill(launcher.device(), kernel, config.block));
     }
     launcher.launch(kernel, config, cells.data(), count, total_.data());
   });

@@ -14,7 +14,9 @@ class Buffer {
  public:
   Buffer() = default;
   Buffer(Device& device, std::size_t count)
-      : device_(&device), memory_(device.allocate(count * sizeof(T), Memory::device)), size_(count) {
+      : device_(&device),
+        memory_(device.allocate(count * sizeof(T), Memory::device)),
+        size_(count) {
     fill_bytes(0);
   }
   Buffer(Device& device, const std::vector<T>& values) : Buffer(device, values.size()) {

@@ -62,8 +62,8 @@ class Scheduler {
   void add_thread() {
     // Stacks of one size would all start in the same cache set.
     context::fixedsize_stack stack(stack_bytes + threads_.size() % 64 * 320);
-    threads_.emplace_back().fiber =
-        context::fiber(std::allocator_arg, stack, [this](context::fiber&& caller) -> context::fiber {
+    threads_.emplace_back().fiber = context::fiber(
+        std::allocator_arg, stack, [this](context::fiber&& caller) -> context::fiber {
           scheduler_ = std::move(caller);
           for (;;) {
             entry_->run(arguments_);

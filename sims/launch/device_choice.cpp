@@ -66,14 +66,15 @@ void diagnose(CudaSurvey& survey, int status) {
   const int needed_driver = survey.runtime_version >= 13000 ? 580 : 525;
   if (survey.driver_version == 0) {
     survey.problem = "no NVIDIA driver was found";
-    survey.remedy = std::format(
-        "If this machine has an NVIDIA GPU, install driver {} or newer and restart.", needed_driver);
+    survey.remedy =
+        std::format("If this machine has an NVIDIA GPU, install driver {} or newer and restart.",
+                    needed_driver);
   } else if (status == insufficient_driver) {
     survey.problem = std::format("the NVIDIA driver supports CUDA {} and this build needs {}",
                                  cuda_version_text(survey.driver_version),
                                  cuda_version_text(survey.runtime_version));
-    survey.remedy = std::format(
-        "Install driver {} or newer, or build on this machine with ./run.", needed_driver);
+    survey.remedy = std::format("Install driver {} or newer, or build on this machine with ./run.",
+                                needed_driver);
   } else if (status == no_device || status == 0) {
     survey.problem = "the NVIDIA driver sees no GPU";
     survey.remedy = "Check nvidia-smi, and that CUDA_VISIBLE_DEVICES does not hide it.";

@@ -6,7 +6,8 @@
 #include <utility>
 
 // Without the FMA clone every fmaf() would be a library call.
-#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && \
+    !defined(__SANITIZE_ADDRESS__)
 #define KERNEL_CLONES [[gnu::flatten, gnu::target_clones("arch=x86-64-v3", "default")]]
 #else
 #define KERNEL_CLONES
@@ -15,11 +16,13 @@
 namespace warplight {
 
 inline void note_item(std::size_t index) {
-  if (cpu::owners != nullptr) [[unlikely]] cpu::owners[index] = global_rank();
+  if (cpu::owners != nullptr) [[unlikely]]
+    cpu::owners[index] = global_rank();
 }
 
 inline void note_flops(unsigned count) {
-  if (cpu::thread_flops != nullptr) [[unlikely]] cpu::thread_flops[thread_rank()] += count;
+  if (cpu::thread_flops != nullptr) [[unlikely]]
+    cpu::thread_flops[thread_rank()] += count;
 }
 
 template <auto Function, bool Cooperative, class... Args>

@@ -69,15 +69,15 @@ const void* traced_function(Signature<Args...>) {
 #define __global__ static __device__ __forceinline__
 #define __launch_bounds__(...)
 
-#define KERNEL_ENTRY(name, cooperative, constant, ...)                        \
-  struct name##_body {                                                        \
-    template <class... Args>                                                  \
-    static __device__ __forceinline__ void run(const Args&... arguments) {    \
-      __VA_ARGS__(arguments...);                                              \
-    }                                                                         \
-  };                                                                          \
-  CudaEntry name##_traced(KERNEL_SIGNATURE(__VA_ARGS__) signature) {          \
-    return {traced_function<name##_body>(signature), constant, &trace_sink};  \
+#define KERNEL_ENTRY(name, cooperative, constant, ...)                       \
+  struct name##_body {                                                       \
+    template <class... Args>                                                 \
+    static __device__ __forceinline__ void run(const Args&... arguments) {   \
+      __VA_ARGS__(arguments...);                                             \
+    }                                                                        \
+  };                                                                         \
+  CudaEntry name##_traced(KERNEL_SIGNATURE(__VA_ARGS__) signature) {         \
+    return {traced_function<name##_body>(signature), constant, &trace_sink}; \
   }
 
 #define EXPORT_SHARED(type, name)

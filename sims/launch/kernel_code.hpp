@@ -68,14 +68,17 @@ Signature<Args...> signature_of(void (*)(Args...));
 #if WARPLIGHT_CUDA
 #define KERNEL_CUDA_FORMS(name) name##_on_cuda({}), name##_traced({})
 #else
-#define KERNEL_CUDA_FORMS(name) CudaEntry{}, CudaEntry{}
+#define KERNEL_CUDA_FORMS(name) \
+  CudaEntry{}, CudaEntry {}
 #endif
 
 /// Declares `name_kernel`, exported by a kernel file as `name` with these parameter types.
-#define IMPORT_KERNEL(name, ...)                     \
-  CpuEntry name##_on_cpu(Signature<__VA_ARGS__>);    \
-  CudaEntry name##_on_cuda(Signature<__VA_ARGS__>);  \
-  CudaEntry name##_traced(Signature<__VA_ARGS__>);   \
-  inline const Kernel<__VA_ARGS__> name##_kernel {   \
-    { name##_on_cpu({}), KERNEL_CUDA_FORMS(name), &typeid(Kernel<__VA_ARGS__>) }   \
+#define IMPORT_KERNEL(name, ...)                                               \
+  CpuEntry name##_on_cpu(Signature<__VA_ARGS__>);                              \
+  CudaEntry name##_on_cuda(Signature<__VA_ARGS__>);                            \
+  CudaEntry name##_traced(Signature<__VA_ARGS__>);                             \
+  inline const Kernel<__VA_ARGS__> name##_kernel {                             \
+    {                                                                          \
+      name##_on_cpu({}), KERNEL_CUDA_FORMS(name), &typeid(Kernel<__VA_ARGS__>) \
+    }                                                                          \
   }

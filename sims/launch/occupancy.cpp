@@ -109,13 +109,14 @@ std::string explain_occupancy(const Occupancy& occupancy, const BlockDemand& blo
                        counted(block.threads, "thread"), counted(occupancy.warps_per_block, "warp"),
                        percent(1 - static_cast<double>(block.threads) / lanes));
   }
-  const std::string filled = std::format("{} of an SM's {} warp slots",
-                                         occupancy.blocks_per_sm * occupancy.warps_per_block,
-                                         occupancy.warp_slots);
+  const std::string filled =
+      std::format("{} of an SM's {} warp slots",
+                  occupancy.blocks_per_sm * occupancy.warps_per_block, occupancy.warp_slots);
   if (occupancy.fraction() == 1) {
-    return std::format("Blocks fill all {} warp slots of an SM, so any waiting that can be hidden "
-                       "is hidden and the kernel's own work sets the pace.",
-                       occupancy.warp_slots);
+    return std::format(
+        "Blocks fill all {} warp slots of an SM, so any waiting that can be hidden "
+        "is hidden and the kernel's own work sets the pace.",
+        occupancy.warp_slots);
   }
   const std::string cause =
       limiter == "registers" ? std::format("At {} registers a thread", block.registers)

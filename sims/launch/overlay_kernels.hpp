@@ -35,7 +35,7 @@ struct OverlayJob {
   TraceSummary summary;
   LaunchConfig config;
   Extent items;
-  Extent whole_tiles;    ///< Beyond this lie the blocks that hang over the edge of the data.
+  Extent whole_tiles;     ///< Beyond this lie the blocks that hang over the edge of the data.
   const uchar4* colours;  ///< The ramp, then the categories.
 };
 

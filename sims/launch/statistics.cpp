@@ -32,7 +32,8 @@ Ratio ratio_of(const Spread& b, const Spread& a) {
 
 std::string ratio_text(const Ratio& ratio) {
   if (!ratio.measurable) return "no measurable difference";
-  return ratio.value > 1 ? rounded(ratio.value) + "× slower" : rounded(1 / ratio.value) + "× faster";
+  return ratio.value > 1 ? rounded(ratio.value) + "× slower"
+                         : rounded(1 / ratio.value) + "× faster";
 }
 
 }  // namespace warplight

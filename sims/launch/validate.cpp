@@ -17,7 +17,7 @@ std::optional<Refusal> validate_sides(std::string_view what, Dim3 shape, Dim3 mo
   for (const auto& [axis, side] : axes) {
     if (shape.*side >= 1 && shape.*side <= most.*side) continue;
     return Refusal{std::format("{} size in {}", what, axis),
-                   std::format("{} = {}; this {} allows 1 to {}", axis, grouped(shape.*side),
+                   std::format("its {} is {}; this {} allows 1 to {}", axis, grouped(shape.*side),
                                device.kind(), grouped(most.*side))};
   }
   return {};
@@ -38,9 +38,9 @@ std::optional<Refusal> validate_block(Dim3 block, const DeviceInfo& device, Bloc
   }
   if (auto refusal = validate_sides("Block", block, device.max_block, device)) return refusal;
   if (rule.whole_warps && block.count() % warp_size != 0) {
-    return Refusal{"Whole warps",
-                   thread_sum(block) + "; this kernel's lanes work together and it needs a "
-                                       "multiple of 32"};
+    return Refusal{"Whole warps", thread_sum(block) +
+                                      "; this kernel's lanes work together and it needs a "
+                                      "multiple of 32"};
   }
   if (block.count() < rule.min_threads) {
     return Refusal{"Smallest block", std::format("{}; this kernel needs at least {}",
@@ -71,11 +71,11 @@ std::optional<Refusal> validate(const LaunchConfig& config, const DeviceInfo& de
   }
   if (config.shared_bytes > device.shared_per_block ||
       config.shared_bytes + kernel.static_shared_bytes > device.shared_per_block) {
-    return Refusal{"Shared memory per block",
-                   std::format("a {} block needs {} bytes; this {} allows {}",
-                               shape_text(config.block),
-                               grouped(config.shared_bytes + kernel.static_shared_bytes),
-                               device.kind(), grouped(device.shared_per_block))};
+    return Refusal{
+        "Shared memory per block",
+        std::format("a {} block needs {} bytes; this {} allows {}", shape_text(config.block),
+                    grouped(config.shared_bytes + kernel.static_shared_bytes), device.kind(),
+                    grouped(device.shared_per_block))};
   }
   if (auto refusal = validate_sides("Grid", config.grid, device.max_grid, device)) return refusal;
   if (config.grid.count() > max_threads_per_launch / threads) {

@@ -29,7 +29,8 @@ __device__ __forceinline__ void add_pull(float3& sum, float4 self, float4 other,
   add_scaled(sum, d, other.w * inverse_cube(d));
 }
 
-__device__ __forceinline__ void store(const Bodies& bodies, unsigned i, float3 sum, unsigned pulls) {
+__device__ __forceinline__ void store(const Bodies& bodies, unsigned i, float3 sum,
+                                      unsigned pulls) {
   bodies.acceleration[i] = {sum.x, sum.y, sum.z, 0};
   note_item(i);
   note_flops(pulls * flops_per_pull);

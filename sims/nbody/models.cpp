@@ -22,7 +22,9 @@ struct Plummer {
   [[nodiscard]] double mass_within(double r) const {
     return mass * std::pow(r * r / (r * r + scale * scale), 1.5);
   }
-  [[nodiscard]] double density_shape(double r) const { return std::pow(r * r + scale * scale, -2.5); }
+  [[nodiscard]] double density_shape(double r) const {
+    return std::pow(r * r + scale * scale, -2.5);
+  }
   /// Leaves out the share of the mass beyond `kept`, which lies very far out.
   double draw_radius(Random& random, double kept) const {
     const double root = std::cbrt(random.uniform(1e-12, kept));
@@ -48,8 +50,9 @@ void fill_plummer(std::span<Body> bodies, Random& random) {
     // The speed as a share q of escape speed has the density q²(1 − q²)^3.5, which is below 0.1.
     double q = random.uniform();
     while (random.uniform(0, 0.1) > q * q * std::pow(1 - q * q, 3.5)) q = random.uniform();
-    body = {r * random.direction(), q * std::sqrt(2 / std::hypot(r, sphere.scale)) * random.direction(),
-            1.0 / static_cast<double>(bodies.size()), shade(colours, r / 2, draw_brightness(random))};
+    body = {
+        r * random.direction(), q * std::sqrt(2 / std::hypot(r, sphere.scale)) * random.direction(),
+        1.0 / static_cast<double>(bodies.size()), shade(colours, r / 2, draw_brightness(random))};
   }
 }
 
@@ -64,7 +67,8 @@ void fill_ring(std::span<Body> bodies) {
   for (double index = 0; Body & body : bodies) {
     const double turn = index++ / count;
     const glm::dvec3 out(std::cos(2 * pi * turn), 0, std::sin(2 * pi * turn));
-    body = {out, std::sqrt(pull) * glm::dvec3(-out.z, 0, out.x), 1 / count, shade(colours, turn, 60)};
+    body = {out, std::sqrt(pull) * glm::dvec3(-out.z, 0, out.x), 1 / count,
+            shade(colours, turn, 60)};
   }
 }
 
@@ -84,7 +88,8 @@ class Galaxy {
       const glm::dvec3 out(std::cos(angle), 0, std::sin(angle));
       // A flat disc pulls a little harder in its own plane than a sphere of the same mass.
       const double speed = std::sqrt((mass_within(r) + 0.2 * disc_within(r)) / std::max(r, 1e-6));
-      const glm::dvec3 wander = random.normal3() * glm::dvec3(1, 0.6, 1) * (0.015 + 0.11 * std::exp(-r));
+      const glm::dvec3 wander =
+          random.normal3() * glm::dvec3(1, 0.6, 1) * (0.015 + 0.11 * std::exp(-r));
       star = {r * out + glm::dvec3(0, 0.025 * random.normal(), 0),
               0.98 * speed * glm::dvec3(-out.z, 0, out.x) + wander,
               disc_mass / static_cast<double>(stars.size()),
@@ -101,7 +106,9 @@ class Galaxy {
   static double disc_within(double r) {
     return disc_mass * (1 - (1 + r / disc_scale) * std::exp(-r / disc_scale));
   }
-  static double mass_within(double r) { return halo.mass_within(r) + bulge.mass_within(r) + disc_within(r); }
+  static double mass_within(double r) {
+    return halo.mass_within(r) + bulge.mass_within(r) + disc_within(r);
+  }
 
   /// Random speeds that hold the spheroid up against the whole galaxy, from the Jeans equation.
   static void fill_spheroid(std::span<Body> bodies, Plummer shape, uchar4 colour, Random& random) {
@@ -133,7 +140,8 @@ void fill_collision(std::span<Body> bodies, Random& random) {
     for (Body& body : half) {
       // Half the mass orbits slower by √2.
       body.position = turned * body.position + side * glm::dvec3(2.1, 0, -0.6);
-      body.velocity = turned * body.velocity / std::numbers::sqrt2 + side * glm::dvec3(-0.19, 0, 0.18);
+      body.velocity =
+          turned * body.velocity / std::numbers::sqrt2 + side * glm::dvec3(-0.19, 0, 0.18);
     }
   };
   launch(bodies.first(bodies.size() / 2), cool_galaxy, -1, 0.15);

@@ -56,14 +56,17 @@ void Monitor::measure_force_error(Launcher& launcher, const Bodies& bodies) {
 std::vector<Readout> Monitor::readouts() const {
   std::vector<Readout> readouts{
       {"Energy drift",
-       baseline_ == 0 ? "…" : std::format("{:+.1e}", (latest_ - baseline_) / std::abs(baseline_)),
+       baseline_ == 0 ? "not measured"
+                      : std::format("{:+.1e}", (latest_ - baseline_) / std::abs(baseline_)),
        "The change in total energy as a share of it, since the start or since the softening or the "
-       "force method last changed. With the tree, the energy has the tree's own error."}};
+       "force method last changed. With the tree, the energy has the tree's own error. It is not "
+       "measured while a frame is very slow."}};
   if (!force_errors_.empty()) {
-    readouts.push_back({"Force error",
-                        std::format("{}% median, {}% p99", rounded(100 * quantile(force_errors_, 0.5)),
-                                    rounded(100 * quantile(force_errors_, 0.99))),
-                        "The tree's force against the direct sum, for 256 of the bodies."});
+    readouts.push_back(
+        {"Force error",
+         std::format("{}% median, {}% p99", rounded(100 * quantile(force_errors_, 0.5)),
+                     rounded(100 * quantile(force_errors_, 0.99))),
+         "The tree's force against the direct sum, for 256 of the bodies."});
   }
   return readouts;
 }

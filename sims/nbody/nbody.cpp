@@ -4,6 +4,7 @@
 
 #include <format>
 
+#include "sims/memo.hpp"
 #include "sims/nbody/models.hpp"
 #include "sims/nbody/reference.hpp"
 
@@ -12,26 +13,32 @@ namespace warplight::nbody {
 IMPORT_KERNEL(kick_drift, Bodies, float4*, float4*, float);
 IMPORT_KERNEL(kick_draw, Bodies, float4*, float, const uchar4*, Vertex*);
 
-NBody::NBody(Device& device, const Settings& settings, const Items& /*items*/)
-    : count_(settings.count("bodies")),
-      position_(device, std::size_t{divide_up(count_, padding)} * padding),
-      velocity_(device, count_),
-      acceleration_(device, count_),
-      colours_(device, count_) {
-  std::vector<float4> positions;
-  std::vector<float4> velocities;
-  std::vector<uchar4> colours;
-  const auto packed = [](glm::vec3 xyz, double w) { return float4{xyz.x, xyz.y, xyz.z, static_cast<float>(w)}; };
-  for (const Body& body : build_model(settings.text("preset"), count_, settings.count("seed"))) {
-    positions.push_back(packed(body.position, body.mass));
-    velocities.push_back(packed(body.velocity, 0));
-    colours.push_back(body.colour);
-  }
-  positions.resize(position_.size(), {far_away, far_away, far_away, 0});
-  position_.upload(positions);
-  velocity_.upload(velocities);
-  colours_.upload(colours);
+std::shared_ptr<const InitialState> initial_state(const Settings& settings) {
+  static Memo<std::array<Value, 3>, InitialState> memo;
+  return memo.get({settings.at("preset"), settings.at("bodies"), settings.at("seed")}, [&] {
+    const auto packed = [](glm::vec3 xyz, double w) {
+      return float4{xyz.x, xyz.y, xyz.z, static_cast<float>(w)};
+    };
+    InitialState state;
+    for (const Body& body :
+         build_model(settings.text("preset"), settings.count("bodies"), settings.count("seed"))) {
+      state.positions.push_back(packed(body.position, body.mass));
+      state.velocities.push_back(packed(body.velocity, 0));
+      state.colours.push_back(body.colour);
+    }
+    state.positions.resize(divide_up<std::size_t>(state.colours.size(), padding) * padding,
+                           {far_away, far_away, far_away, 0});
+    return state;
+  });
 }
+
+NBody::NBody(Device& device, const Settings& settings, const Items& /*items*/)
+    : initial_(initial_state(settings)),
+      count_(settings.count("bodies")),
+      position_(device, initial_->positions),
+      velocity_(device, initial_->velocities),
+      acceleration_(device, count_),
+      colours_(device, initial_->colours) {}
 
 Bodies NBody::bodies(const Settings& settings) const {
   // Never quite 0, so that a body's pull on itself is 0 times something finite.
@@ -41,7 +48,8 @@ Bodies NBody::bodies(const Settings& settings) const {
           .count = count_,
           .padded = static_cast<unsigned>(position_.size()),
           .softening2 = softening * softening,
-          .common_mass = has_equal_masses(settings.text("preset")) ? static_cast<float>(1.0 / count_) : 0};
+          .common_mass =
+              has_equal_masses(settings.text("preset")) ? static_cast<float>(1.0 / count_) : 0};
 }
 
 Bodies NBody::finish_step(const Frame& frame, float dt) {
@@ -51,32 +59,43 @@ Bodies NBody::finish_step(const Frame& frame, float dt) {
     all.nodes = tree_->build(frame.launcher, all, frame.settings.real("theta"));
   }
   frame.launch(all);
-  frame.launcher.launch(kick_draw_kernel, cover({count_}), all, velocity_.data(), dt, colours_.data(), frame.vertices());
+  frame.launcher.launch(kick_draw_kernel, cover({count_}), all, velocity_.data(), dt,
+                        colours_.data(), frame.vertices());
   return all;
 }
 
 FrameReport NBody::run(const Frame& frame) {
   const Bodies plain = bodies(frame.settings);
   if (!frame.advance) {
-    frame.launcher.launch(kick_draw_kernel, cover({count_}), plain, velocity_.data(), 0.0F, colours_.data(), frame.vertices());
+    frame.launcher.launch(kick_draw_kernel, cover({count_}), plain, velocity_.data(), 0.0F,
+                          colours_.data(), frame.vertices());
     return {};
   }
   // Whatever may fail comes before the step, which must not be left half taken.
   Device& device = frame.launcher.device();
   if (frame.setup.row->name == "tuned") sums_.reserve(device, 3 * position_.size());
   if (frame.setup.row->name == "tree" && !tree_) tree_.emplace(device, count_);
-  if (frames_ == 0) {
+  // The energy costs about as much as the forces, and a slow frame has no time for it.
+  const bool slow =
+      frame.purpose == Purpose::live && frame.setup.modelled_seconds > live_limit_seconds / 3;
+  const bool diagnose = frame.diagnose && !slow;
+  if (slow) monitor_ = {};
+  if (!has_forces_) {
     const Bodies start = finish_step(frame, 0);
-    if (frame.diagnose) monitor_.measure(frame.launcher, start, velocity_.data());
+    has_forces_ = true;
+    if (diagnose) monitor_.measure(frame.launcher, start, velocity_.data());
+    if (slow) return {.whole = false};
   }
 
   const float dt = frame.settings.real("dt");
-  frame.launcher.launch(kick_drift_kernel, cover({count_}), plain, position_.data(), velocity_.data(), dt);
+  frame.launcher.launch(kick_drift_kernel, cover({count_}), plain, position_.data(),
+                        velocity_.data(), dt);
   const Bodies stepped = finish_step(frame, dt);
   ++frames_;
   time_ += dt;
-  if (frame.diagnose) monitor_.measure(frame.launcher, stepped, velocity_.data());
-  return {static_cast<double>(frame.setup.covered.count()) * (stepped.nodes != nullptr ? 1 : count_)};
+  if (diagnose) monitor_.measure(frame.launcher, stepped, velocity_.data());
+  return {static_cast<double>(frame.setup.covered.count()) *
+          (stepped.nodes != nullptr ? 1 : count_)};
 }
 
 Array NBody::data(const Settings& /*settings*/) const {
@@ -94,19 +113,22 @@ Verdict NBody::verify(const Frame& frame) {
   const Array before = data(frame.settings);
   run(frame);
   const bool by_tree = frame.setup.row->name == "tree";
-  return compare_with_direct_sum(frame.settings, before, data(frame.settings), acceleration_.download(),
-                                 by_tree ? std::optional(frame.settings.number("theta")) : std::nullopt);
+  return compare_with_direct_sum(
+      frame.settings, before, data(frame.settings), acceleration_.download(),
+      by_tree ? std::optional(frame.settings.number("theta")) : std::nullopt);
 }
 
 Status NBody::status(const Settings& /*settings*/) const {
   Status status{.readouts = monitor_.readouts()};
-  status.readouts.push_back({"Time", std::format("{:.2f}", time_), "In units where G and the total mass are 1."});
+  status.readouts.push_back(
+      {"Time", std::format("{:.2f}", time_), "In units where G and the total mass are 1."});
   return status;
 }
 
 PointView NBody::view(const Settings& settings) const {
   const double fov = glm::radians(settings.number("fov"));
-  const glm::dmat4 projection = glm::infinitePerspective(fov, 1.0 * settings.size.width / settings.size.height, 0.01);
+  const glm::dmat4 projection =
+      glm::infinitePerspective(fov, 1.0 * settings.size.width / settings.size.height, 0.01);
   // More bodies are drawn smaller and fainter, so that the whole gives the same light.
   const double radius = 0.022 * std::pow(65536.0 / count_, 0.3);
   const double light = std::min(0.0022 * 65536 / count_ / (radius * radius), 60.0);

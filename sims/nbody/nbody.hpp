@@ -6,6 +6,14 @@
 
 namespace warplight::nbody {
 
+/// A preset's bodies as the device keeps them.
+struct InitialState {
+  std::vector<float4> positions;
+  std::vector<float4> velocities;
+  std::vector<uchar4> colours;
+};
+std::shared_ptr<const InitialState> initial_state(const Settings& settings);
+
 class NBody final : public Simulation {
  public:
   NBody(Device& device, const Settings& settings, const Items& items);
@@ -28,6 +36,7 @@ class NBody final : public Simulation {
   /// Computes the forces at the present positions, gives half a kick of `dt`, and draws.
   Bodies finish_step(const Frame& frame, float dt);
 
+  std::shared_ptr<const InitialState> initial_;  ///< Held so that a reset is quick.
   std::uint32_t count_;
   Buffer<float4> position_;
   Buffer<float4> velocity_;
@@ -36,6 +45,7 @@ class NBody final : public Simulation {
   Buffer<unsigned long long> sums_;
   std::optional<Tree> tree_;
   Monitor monitor_;
+  bool has_forces_ = false;
   std::uint32_t frames_ = 0;
   double time_ = 0;
 };

@@ -13,8 +13,12 @@
 namespace warplight::nbody {
 namespace {
 
-glm::dvec3 position(const Array& state, std::size_t i) { return glm::make_vec3(&state.values[i * columns]); }
-glm::dvec3 velocity(const Array& state, std::size_t i) { return glm::make_vec3(&state.values[i * columns + 3]); }
+glm::dvec3 position(const Array& state, std::size_t i) {
+  return glm::make_vec3(&state.values[i * columns]);
+}
+glm::dvec3 velocity(const Array& state, std::size_t i) {
+  return glm::make_vec3(&state.values[i * columns + 3]);
+}
 
 glm::dvec3 direct_sum(const Array& state, std::size_t i, double softening) {
   glm::dvec3 sum(0);
@@ -30,12 +34,14 @@ glm::dvec3 direct_sum(const Array& state, std::size_t i, double softening) {
 }  // namespace
 
 Verdict compare_with_direct_sum(const Settings& settings, const Array& before, const Array& after,
-                                std::span<const float4> accelerations, std::optional<double> theta) {
+                                std::span<const float4> accelerations,
+                                std::optional<double> theta) {
   if (!std::ranges::all_of(after.values, [](float value) { return std::isfinite(value); })) {
     return {false, "a position or velocity is not finite"};
   }
   const std::size_t count = after.shape[0];
-  const std::size_t samples = std::min(count, std::clamp<std::size_t>(200'000'000 / count, 200, 1000));
+  const std::size_t samples =
+      std::min(count, std::clamp<std::size_t>(200'000'000 / count, 200, 1000));
   const double dt = settings.real("dt");
   std::vector<double> force_errors(samples);
   std::vector<double> step_errors(samples);

@@ -5,7 +5,8 @@
 namespace warplight::nbody {
 
 IMPORT_KERNEL(morton_keys, const float4*, unsigned, unsigned long long*, unsigned*);
-IMPORT_KERNEL(build_tree, Bodies, Node*, Box*, int*, const unsigned long long*, const unsigned*, float);
+IMPORT_KERNEL(build_tree, Bodies, Node*, Box*, int*, const unsigned long long*, const unsigned*,
+              float);
 
 Tree::Tree(Device& device, std::size_t count)
     : keys_(device, 2 * count),
@@ -17,7 +18,8 @@ Tree::Tree(Device& device, std::size_t count)
 const Node* Tree::build(Launcher& launcher, const Bodies& bodies, float theta) {
   const unsigned count = bodies.count;
   launcher.span("sort", Account::simulation, [&] {
-    launcher.launch(morton_keys_kernel, cover({count}), bodies.position, count, keys_.data(), order_.data());
+    launcher.launch(morton_keys_kernel, cover({count}), bodies.position, count, keys_.data(),
+                    order_.data());
     sort(launcher.device(), count);
     far_ends_.fill_bytes(0xFF);
   });
@@ -30,7 +32,8 @@ void Tree::sort([[maybe_unused]] Device& device, unsigned count) {
 #if WARPLIGHT_CUDA
   if (device.info().is_gpu) {
     const auto call = [&](void* scratch) {
-      return cub_sort(scratch, scratch_.size(), keys_.data(), order_.data(), count, device.stream());
+      return cub_sort(scratch, scratch_.size(), keys_.data(), order_.data(), count,
+                      device.stream());
     };
     scratch_.reserve(device, call(nullptr));
     call(scratch_.data());

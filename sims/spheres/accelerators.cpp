@@ -29,7 +29,8 @@ std::vector<int> all_indices(std::span<const Sphere> world) {
 
 /// Halves at the median, so the depth is bounded however the spheres lie; but a sphere that spans
 /// most of its box is split off alone, or every box above it would be as large.
-void add_nodes(std::vector<BvhNode>& nodes, std::span<const Sphere> world, std::span<int> members, int depth) {
+void add_nodes(std::vector<BvhNode>& nodes, std::span<const Sphere> world, std::span<int> members,
+               int depth) {
   Bounds box;
   Bounds centres;
   for (const int i : members) {
@@ -42,7 +43,8 @@ void add_nodes(std::vector<BvhNode>& nodes, std::span<const Sphere> world, std::
 
   const vec3 spread = centres.high - centres.low;
   const int axis = spread.x >= std::max(spread.y, spread.z) ? 0 : spread.y >= spread.z ? 1 : 2;
-  const auto largest = std::ranges::max_element(members, {}, [&](int i) { return world[i].radius; });
+  const auto largest =
+      std::ranges::max_element(members, {}, [&](int i) { return world[i].radius; });
   std::size_t half = members.size() / 2;
   if (depth < deepest_bvh / 2 && 4 * world[*largest].radius > glm::distance(box.low, box.high)) {
     std::iter_swap(largest, members.begin());
@@ -62,7 +64,8 @@ template <class Visit>
 void each_cell(const Grid& grid, const Sphere& sphere, Visit visit) {
   const float reach = sphere.radius + 1e-3F * grid.cell_size.x;
   const auto cell_of = [&](vec3 at) {
-    return glm::clamp(glm::ivec3((at - grid.low) * grid.cells_per_unit), glm::ivec3(0), grid.cells - 1);
+    return glm::clamp(glm::ivec3((at - grid.low) * grid.cells_per_unit), glm::ivec3(0),
+                      grid.cells - 1);
   };
   const glm::ivec3 first = cell_of(sphere.centre - reach);
   const glm::ivec3 last = cell_of(sphere.centre + reach);
@@ -70,7 +73,9 @@ void each_cell(const Grid& grid, const Sphere& sphere, Visit visit) {
     for (int y = first.y; y <= last.y; ++y) {
       for (int x = first.x; x <= last.x; ++x) {
         const vec3 low = grid.low + vec3(x, y, z) * grid.cell_size;
-        if (glm::distance(glm::clamp(sphere.centre, low, low + grid.cell_size), sphere.centre) > reach) continue;
+        if (glm::distance(glm::clamp(sphere.centre, low, low + grid.cell_size), sphere.centre) >
+            reach)
+          continue;
         visit(((z + 1) * (grid.cells.y + 2) + y + 1) * (grid.cells.x + 2) + x + 1);
       }
     }
@@ -78,7 +83,8 @@ void each_cell(const Grid& grid, const Sphere& sphere, Visit visit) {
 }
 
 /// Sizes the cells and counts each one's spheres. Returns the mean over the cells that have any.
-double count_into_cells(HostGrid& host, std::span<const Sphere> world, std::span<const int> members, float side) {
+double count_into_cells(HostGrid& host, std::span<const Sphere> world, std::span<const int> members,
+                        float side) {
   Grid& grid = host.grid;
   const vec3 extent = grid.high - grid.low;
   grid.cells = glm::clamp(glm::round(extent / side), 1.0F, 1024.0F);
@@ -101,7 +107,8 @@ void fill_cells(HostGrid& host, std::span<const Sphere> world, std::span<const i
   const glm::ivec3 bordered = host.grid.cells + 2;
   unsigned total = 0;
   for (int cell = 0; uint2 & range : host.ranges) {
-    const glm::ivec3 at(cell % bordered.x, cell / bordered.x % bordered.y, cell / bordered.x / bordered.y);
+    const glm::ivec3 at(cell % bordered.x, cell / bordered.x % bordered.y,
+                        cell / bordered.x / bordered.y);
     const bool border = at != glm::clamp(at, glm::ivec3(1), host.grid.cells);
     const unsigned count = range.y;
     range = border ? uint2{1, 0} : uint2{total, total};
@@ -150,7 +157,6 @@ std::optional<HostGrid> build_grid(std::span<const Sphere> world) {
   const glm::dvec3 extent = box.high - box.low;
   const auto count = static_cast<double>(members.size());
   double side = std::cbrt(extent.x * extent.y * extent.z / count);
-  if (const char* k = std::getenv("CELL")) side *= std::atof(k);
   // Spheres that lie on a surface leave most cells empty and crowd the rest: cut finer for those.
   double crowding = 0;
   for (int refinement = 0; refinement < 4; ++refinement, side *= 0.7) {

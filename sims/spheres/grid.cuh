@@ -23,7 +23,8 @@ __device__ __forceinline__ Hit nearest_in_grid(const Grid& grid, const Ray& ray)
   vec3 wall = (grid.low + (first + forward) * grid.cell_size - ray.origin) * inverse;
   const vec3 between = grid.cell_size * glm::abs(inverse);
   const glm::ivec3 pitch(1, grid.cells.x + 2, (grid.cells.x + 2) * (grid.cells.y + 2));
-  const glm::ivec3 step(inverse.x < 0 ? -1 : 1, inverse.y < 0 ? -pitch.y : pitch.y, inverse.z < 0 ? -pitch.z : pitch.z);
+  const glm::ivec3 step(inverse.x < 0 ? -1 : 1, inverse.y < 0 ? -pitch.y : pitch.y,
+                        inverse.z < 0 ? -pitch.z : pitch.z);
   const glm::ivec3 start = glm::ivec3(first) + 1;
   int cell = start.x + start.y * pitch.y + start.z * pitch.z;
 

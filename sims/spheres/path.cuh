@@ -52,7 +52,8 @@ struct Path {
   }
 
   /// Refracts, or reflects as often as Schlick's approximation says.
-  __device__ __forceinline__ vec3 through_glass(vec3 normal, float cosine, float ratio, float chance) const {
+  __device__ __forceinline__ vec3 through_glass(vec3 normal, float cosine, float ratio,
+                                                float chance) const {
     const float root = (1 - ratio) / (1 + ratio);
     const float grazing = 1 - cosine;
     const float fifth = grazing * grazing * grazing * grazing * grazing;
@@ -88,7 +89,8 @@ struct Path {
     const vec3 anywhere(around.x, around.y, height);
     vec3 direction = normal + anywhere;
     if (material.w > 1) {
-      direction = through_glass(normal, abs(facing), facing > 0 ? material.w : 1 / material.w, drawn.x);
+      direction =
+          through_glass(normal, abs(facing), facing > 0 ? material.w : 1 / material.w, drawn.x);
     } else if (material.w >= 0) {
       direction = ray.direction + 2 * abs(facing) * normal + material.w * anywhere;
       if (glm::dot(direction, normal) < 0) return false;
@@ -136,7 +138,8 @@ __device__ __forceinline__ void trace_pixel(const Job& job, Nearest nearest) {
 }
 
 /// Tests the spheres from `first` up to `end`, wherever `shapes` lives.
-__device__ __forceinline__ void test_each(const Ray& ray, const float4* shapes, unsigned first, unsigned end, Hit& hit) {
+__device__ __forceinline__ void test_each(const Ray& ray, const float4* shapes, unsigned first,
+                                          unsigned end, Hit& hit) {
   for (unsigned i = first; i < end; ++i) test(ray, shapes[i], static_cast<int>(i), hit);
 }
 

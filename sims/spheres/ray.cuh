@@ -13,7 +13,7 @@ inline constexpr int nothing = -1;
 
 struct Ray {
   vec3 origin;
-  vec3 direction;        ///< Of length 1.
+  vec3 direction;         ///< Of length 1.
   int leaving = nothing;  ///< The sphere on which it starts.
 };
 
@@ -31,7 +31,8 @@ __device__ __forceinline__ void test(const Ray& ray, float4 shape, int index, Hi
   const float closest = glm::dot(to_centre, ray.direction);
   // From the miss vector itself: the textbook b² − c cancels badly for a small, distant sphere.
   const vec3 miss = to_centre - closest * ray.direction;
-  const float half_chord2 = fma(-miss.x, miss.x, fma(-miss.y, miss.y, fma(-miss.z, miss.z, shape.w)));
+  const float half_chord2 =
+      fma(-miss.x, miss.x, fma(-miss.y, miss.y, fma(-miss.z, miss.z, shape.w)));
   if (half_chord2 <= 0) return;
   const float half_chord = sqrtf(half_chord2);
   float distance = closest > half_chord ? closest - half_chord : closest + half_chord;
@@ -47,7 +48,8 @@ __device__ __forceinline__ vec3 reciprocal(vec3 direction) {
 }
 
 /// The distances at which a ray enters and leaves a box, within [0, limit]; none if x > y.
-__device__ __forceinline__ float2 clip(vec3 origin, vec3 inverse, vec3 low, vec3 high, float limit) {
+__device__ __forceinline__ float2 clip(vec3 origin, vec3 inverse, vec3 low, vec3 high,
+                                       float limit) {
   note_flops(12);
   const vec3 a = (low - origin) * inverse;
   const vec3 b = (high - origin) * inverse;

@@ -24,7 +24,8 @@ struct PlainTracer {
     for (const Sphere& sphere : world) {
       const dvec3 from_centre = origin - dvec3(sphere.centre);
       const double b = glm::dot(from_centre, direction);
-      const double discriminant = b * b - glm::dot(from_centre, from_centre) + 1.0 * sphere.radius * sphere.radius;
+      const double discriminant =
+          b * b - glm::dot(from_centre, from_centre) + 1.0 * sphere.radius * sphere.radius;
       if (discriminant < 0) continue;
       for (const double t : {-b - std::sqrt(discriminant), -b + std::sqrt(discriminant)}) {
         if (t > 1e-7 && t < best.second) best = {&sphere, t};
@@ -42,7 +43,8 @@ struct PlainTracer {
       const dvec3 fuzzed = mirrored + 1.0 * sphere.fuzz * random.direction();
       return glm::dot(fuzzed, normal) > 0 ? fuzzed : dvec3(0);
     }
-    const dvec3 bent = glm::refract(direction, normal, entering ? 1.0 / sphere.index : sphere.index);
+    const dvec3 bent =
+        glm::refract(direction, normal, entering ? 1.0 / sphere.index : sphere.index);
     const double head_on = std::pow((sphere.index - 1.0) / (sphere.index + 1.0), 2);
     const double reflected = head_on + (1 - head_on) * std::pow(1 + glm::dot(direction, normal), 5);
     return bent == dvec3(0) || random.uniform() < reflected ? mirrored : bent;
@@ -54,16 +56,19 @@ struct PlainTracer {
     const dvec3 offset = lens.x * dvec3(camera.lens_x) + lens.y * dvec3(camera.lens_y);
     const dvec3 within = random.uniform3();
     dvec3 origin = dvec3(camera.origin) + offset;
-    dvec3 direction = dvec3(camera.corner) + (x + within.x) * dvec3(camera.right) + (y + within.y) * dvec3(camera.down) - offset;
+    dvec3 direction = dvec3(camera.corner) + (x + within.x) * dvec3(camera.right) +
+                      (y + within.y) * dvec3(camera.down) - offset;
     dvec3 weight(1);
     for (std::uint32_t segment = 0; segment < depth && direction != dvec3(0); ++segment) {
       direction = glm::normalize(direction);
       const auto [sphere, distance] = nearest(origin, direction);
-      if (sphere == nullptr) return weight * glm::mix(dvec3(sky.below), dvec3(sky.above), (direction.y + 1) / 2);
+      if (sphere == nullptr)
+        return weight * glm::mix(dvec3(sky.below), dvec3(sky.above), (direction.y + 1) / 2);
       weight *= dvec3(sphere->colour);
       if (sphere->material == Material::emissive) return weight;
       origin += distance * direction;
-      direction = scatter(*sphere, direction, glm::normalize(origin - dvec3(sphere->centre)), random);
+      direction =
+          scatter(*sphere, direction, glm::normalize(origin - dvec3(sphere->centre)), random);
     }
     return dvec3(0);
   }
@@ -78,17 +83,20 @@ struct Pair {
 
 Verdict compare_with_plain_tracer(const Settings& settings, std::span<const Sphere> world,
                                   std::span<const float> radiance) {
-  if (!std::ranges::all_of(radiance, [](float value) { return value >= 0 && std::isfinite(value); })) {
+  if (!std::ranges::all_of(radiance,
+                           [](float value) { return value >= 0 && std::isfinite(value); })) {
     return {false, "a pixel is negative or not finite"};
   }
   const PlainTracer tracer{world, camera_for(settings), sky_for(settings), settings.count("depth")};
   const std::size_t pixels = settings.size.count();
   const std::uint32_t samples = std::min(settings.count("samples"), world.size() > 5000 ? 2U : 32U);
-  const std::size_t count = std::min(pixels, std::clamp<std::size_t>(60'000'000 / world.size() / samples, 400, 4000));
+  const std::size_t count =
+      std::min(pixels, std::clamp<std::size_t>(60'000'000 / world.size() / samples, 400, 4000));
   std::vector<Pair> pairs(count);
   tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
     Random random(index);
-    const std::size_t pixel = index * pixels / count + static_cast<std::size_t>(random.uniform() * 1e9) % (pixels / count);
+    const std::size_t pixel = index * pixels / count +
+                              static_cast<std::size_t>(random.uniform() * 1e9) % (pixels / count);
     const auto x = static_cast<std::uint32_t>(pixel % settings.size.width);
     const auto y = static_cast<std::uint32_t>(pixel / settings.size.width);
     const auto estimate = [&] {
@@ -97,7 +105,9 @@ Verdict compare_with_plain_tracer(const Settings& settings, std::span<const Sphe
       return sum / static_cast<double>(samples);
     };
     const dvec3 plain = estimate();
-    pairs[index] = {dvec3(radiance[3 * pixel], radiance[3 * pixel + 1], radiance[3 * pixel + 2]) - plain, estimate() - plain};
+    pairs[index] = {
+        dvec3(radiance[3 * pixel], radiance[3 * pixel + 1], radiance[3 * pixel + 2]) - plain,
+        estimate() - plain};
   });
 
   constexpr std::size_t bands = 4;
@@ -119,7 +129,8 @@ Verdict compare_with_plain_tracer(const Settings& settings, std::span<const Sphe
   // The constant allows for a handful of pixels, among which one lucky path is a large share.
   return {worst_sigmas < 5 && scatter < 1.4 * expected_scatter + 4,
           std::format("against a plain tracer at {}, the largest bias is {:.1f} σ and the scatter "
-                      "{:.2f} of its own", counted(count, "pixel"), worst_sigmas, scatter / expected_scatter)};
+                      "{:.2f} of its own",
+                      counted(count, "pixel"), worst_sigmas, scatter / expected_scatter)};
 }
 
 }  // namespace warplight::spheres

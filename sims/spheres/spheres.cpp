@@ -1,5 +1,6 @@
 #include "sims/spheres/spheres.hpp"
 
+#include "sims/memo.hpp"
 #include "sims/spheres/reference.hpp"
 #include "sims/text.hpp"
 
@@ -8,29 +9,26 @@ namespace {
 
 float4 material_of(const Sphere& sphere) {
   const std::array surfaces{diffuse_surface, sphere.fuzz, sphere.index, emissive_surface};
-  return {sphere.colour.r, sphere.colour.g, sphere.colour.b, surfaces.at(static_cast<std::size_t>(sphere.material))};
+  return {sphere.colour.r, sphere.colour.g, sphere.colour.b,
+          surfaces.at(static_cast<std::size_t>(sphere.material))};
 }
 
 }  // namespace
 
 std::shared_ptr<const World> world_for(const Settings& settings, const Items& items) {
-  // Planning asks again on every change of camera or block, so the last answer is kept.
-  thread_local std::array<Value, 3> last_key;
-  thread_local Items last_items;
-  thread_local std::shared_ptr<const World> last;
-  const std::array key{settings.at("preset"), settings.at("spheres"), settings.at("seed")};
-  if (!last || key != last_key || items != last_items) {
+  static Memo<std::tuple<Value, Value, Value, Items>, World> memo;
+  return memo.get({settings.at("preset"), settings.at("spheres"), settings.at("seed"), items}, [&] {
     World world{build_world(settings, items)};
     world.grid = build_grid(world.spheres);
-    last = std::make_shared<const World>(std::move(world));
-    last_key = key;
-    last_items = items;
-  }
-  return last;
+    world.bvh = build_bvh(world.spheres);
+    return world;
+  });
 }
 
 Spheres::Spheres(Device& device, const Settings& settings, const Items& items)
-    : world_(world_for(settings, items)), sums_(device, settings.size.count()), settings_(settings) {
+    : world_(world_for(settings, items)),
+      sums_(device, settings.size.count()),
+      settings_(settings) {
   std::vector<float4> materials;
   for (const Sphere& sphere : world_->spheres) {
     host_shapes_.push_back(shape_of(sphere));
@@ -38,6 +36,7 @@ Spheres::Spheres(Device& device, const Settings& settings, const Items& items)
   }
   shapes_ = Buffer(device, host_shapes_);
   materials_ = Buffer(device, materials);
+  bvh_ = Buffer(device, world_->bvh);
   if (const std::optional<HostGrid>& host = world_->grid) {
     grid_ranges_ = Buffer(device, host->ranges);
     grid_shapes_ = Buffer(device, host->shapes);
@@ -52,14 +51,14 @@ Spheres::Spheres(Device& device, const Settings& settings, const Items& items)
 void Spheres::notice_changes(const Frame& frame) {
   Device& device = frame.launcher.device();
   const KernelCode* const kernel = frame.setup.plan.kernel;
-  if (bvh_.size() == 0 && (frame.setup.row->name == "bvh" || kernel == &tuned_bvh_kernel)) {
-    bvh_ = Buffer(device, build_bvh(world_->spheres));
-  }
   if (kernel == &in_constant_kernel) {
     // On every frame, since another scene may have used the same constant array in between.
-    device.copy_to_constant(*kernel, host_shapes_.data(), sizeof(float4) * std::min<std::size_t>(host_shapes_.size(), constant_spheres));
+    device.copy_to_constant(
+        *kernel, host_shapes_.data(),
+        sizeof(float4) * std::min<std::size_t>(host_shapes_.size(), constant_spheres));
   }
-  if (frame.settings.size != settings_.size || frame.setup.row != row_ || frame.setup.covered != covered_ ||
+  if (frame.settings.size != settings_.size || frame.setup.row != row_ ||
+      frame.setup.covered != covered_ ||
       differ(find_simulation("spheres"), frame.settings, settings_, Effect::result)) {
     sums_.reserve(device, frame.settings.size.count());
     if (!frame.setup.covers_all()) sums_.fill_bytes(0xFF);
@@ -117,9 +116,10 @@ Verdict Spheres::verify(const Frame& frame) {
 }
 
 Status Spheres::status(const Settings& settings) const {
-  return {.readouts = {{"Samples", grouped(std::uint64_t{frames_} * settings.count("samples")) + " a pixel",
-                        "Gathered since the picture last changed."},
-                       {"Spheres", grouped(shapes_.size()), "In the scene, the ground included."}}};
+  return {.readouts = {
+              {"Samples", grouped(std::uint64_t{frames_} * settings.count("samples")) + " a pixel",
+               "Gathered since the picture last changed."},
+              {"Spheres", grouped(shapes_.size()), "In the scene, the ground included."}}};
 }
 
 }  // namespace warplight::spheres

@@ -7,13 +7,12 @@
 namespace warplight::spheres {
 
 IMPORT_KERNEL(in_constant, Job);
-IMPORT_KERNEL(tuned_grid, Job);
-IMPORT_KERNEL(tuned_bvh, Job);
 
-/// A scene's spheres and their grid, built once for planning and running alike.
+/// A scene's spheres and the two ways to search them, built once for planning and running alike.
 struct World {
   std::vector<Sphere> spheres;
   std::optional<HostGrid> grid;
+  std::vector<BvhNode> bvh;
 };
 std::shared_ptr<const World> world_for(const Settings& settings, const Items& items);
 

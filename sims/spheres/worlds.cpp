@@ -13,10 +13,13 @@ namespace {
 constexpr std::uint32_t cover_count = 488;
 constexpr float ground_radius = 1000;
 
-Sphere ground(float grey) { return {{0, -ground_radius, 0}, ground_radius, Material::diffuse, vec3(grey)}; }
+Sphere ground(float grey) {
+  return {{0, -ground_radius, 0}, ground_radius, Material::diffuse, vec3(grey)};
+}
 
 vec3 hue(double turn, double depth) {
-  return 1.0 - depth * (0.5 + 0.5 * glm::cos(2 * std::numbers::pi * (turn + glm::dvec3(0, 0.33, 0.62))));
+  return 1.0 -
+         depth * (0.5 + 0.5 * glm::cos(2 * std::numbers::pi * (turn + glm::dvec3(0, 0.33, 0.62))));
 }
 
 /// 80% diffuse, 15% metal and 5% glass.
@@ -24,7 +27,9 @@ Sphere mixed_sphere(vec3 centre, float radius, Random& random) {
   const double kind = random.uniform();
   const glm::dvec3 tint = random.uniform3();
   if (kind < 0.8) return {centre, radius, Material::diffuse, tint * random.uniform3()};
-  if (kind < 0.95) return {centre, radius, Material::metal, 0.5 + tint / 2.0, static_cast<float>(random.uniform(0, 0.5))};
+  if (kind < 0.95)
+    return {centre, radius, Material::metal, 0.5 + tint / 2.0,
+            static_cast<float>(random.uniform(0, 0.5))};
   return {centre, radius, Material::glass};
 }
 
@@ -42,7 +47,8 @@ std::vector<Sphere> cover(std::uint32_t count, Random& random) {
     const glm::dvec3 jitter = random.uniform3(0, 0.9);
     vec3 centre(column + jitter.x, 0.2, row + jitter.z);
     // A field wider than the classic one would float visibly above the curve of the ground.
-    if (count > cover_count) centre.y -= (centre.x * centre.x + centre.z * centre.z) / (2 * ground_radius);
+    if (count > cover_count)
+      centre.y -= (centre.x * centre.x + centre.z * centre.z) / (2 * ground_radius);
     world.push_back(mixed_sphere(centre, 0.2F, random));
   }
   world.resize(count);
@@ -56,11 +62,16 @@ std::vector<Sphere> spiral(std::uint32_t count, bool lanterns, Random& random) {
     const double angle = 2.399963 * i;
     const double reach = i == 0 ? 0 : 0.95 + 0.72 * std::sqrt(i);
     const double radius = i == 0 ? 1 : 0.26 + 0.42 / std::sqrt(i + 1.0) * random.uniform(0.6, 1);
-    Sphere sphere{glm::dvec3(reach * std::cos(angle), radius - reach * reach / (2 * ground_radius), reach * std::sin(angle)),
+    Sphere sphere{glm::dvec3(reach * std::cos(angle), radius - reach * reach / (2 * ground_radius),
+                             reach * std::sin(angle)),
                   static_cast<float>(radius), Material::diffuse, hue(0.13 * i, 0.85) * 0.85F};
     if (i % 5 == 0) sphere = {sphere.centre, sphere.radius, Material::glass};
-    if (i % 5 == 2) sphere = {sphere.centre, sphere.radius, Material::metal, hue(0.13 * i, 0.3), i % 2 == 0 ? 0.0F : 0.2F};
-    if (lanterns && i % 5 == 3) sphere = {sphere.centre, sphere.radius, Material::emissive, 3.0F * hue(0.55 + 0.083 * i, 0.9)};
+    if (i % 5 == 2)
+      sphere = {sphere.centre, sphere.radius, Material::metal, hue(0.13 * i, 0.3),
+                i % 2 == 0 ? 0.0F : 0.2F};
+    if (lanterns && i % 5 == 3)
+      sphere = {sphere.centre, sphere.radius, Material::emissive,
+                3.0F * hue(0.55 + 0.083 * i, 0.9)};
     world.push_back(sphere);
   }
   return world;
@@ -73,8 +84,10 @@ std::vector<Sphere> cloud(std::uint32_t count, Random& random) {
   while (world.size() < count) {
     const glm::dvec3 direction = random.direction();
     const glm::dvec3 centre = 2.2 * std::cbrt(random.uniform()) * direction;
-    Sphere sphere = mixed_sphere(centre, static_cast<float>(radius * random.uniform(0.6, 1.3)), random);
-    if (sphere.material == Material::diffuse) sphere.colour = 0.9F * hue(0.16 * centre.y + 0.08 * centre.z, 0.85);
+    Sphere sphere =
+        mixed_sphere(centre, static_cast<float>(radius * random.uniform(0.6, 1.3)), random);
+    if (sphere.material == Material::diffuse)
+      sphere.colour = 0.9F * hue(0.16 * centre.y + 0.08 * centre.z, 0.85);
     world.push_back(sphere);
   }
   return world;
@@ -105,10 +118,15 @@ std::vector<Sphere> build_world(const Settings& settings, const Items& items) {
     for (Sphere& sphere : world) sphere = {sphere.centre, sphere.radius, sphere.material};
   }
   for (const Resolved& item : items.all()) {
-    const auto material = static_cast<Material>(std::ranges::find(material_names, item.text("material")) - material_names.begin());
+    const auto material = static_cast<Material>(
+        std::ranges::find(material_names, item.text("material")) - material_names.begin());
     const vec3 colour(item.real("red"), item.real("green"), item.real("blue"));
-    world.push_back({{item.real("x"), item.real("y"), item.real("z")}, item.real("radius"), material,
-                     colour * (material == Material::emissive ? item.real("glow") : 1), item.real("fuzz"), item.real("index")});
+    world.push_back({{item.real("x"), item.real("y"), item.real("z")},
+                     item.real("radius"),
+                     material,
+                     colour * (material == Material::emissive ? item.real("glow") : 1),
+                     item.real("fuzz"),
+                     item.real("index")});
   }
   return world;
 }
@@ -119,11 +137,17 @@ Camera camera_for(const Settings& settings) {
   const glm::dvec3 right = glm::normalize(glm::cross(forward, {0, 1, 0}));
   const glm::dvec3 down = glm::cross(forward, right);
   const double focus = settings.number(settings.automatic("focus") ? "distance" : "focus");
-  const double pixel = 2 * focus * std::tan(glm::radians(settings.number("fov")) / 2) / settings.size.height;
+  const double pixel =
+      2 * focus * std::tan(glm::radians(settings.number("fov")) / 2) / settings.size.height;
   const double lens = settings.number("aperture") / 2;
   return {offset + glm::dvec3(0, settings.number("look_height"), 0),
-          focus * forward - pixel * (settings.size.width / 2.0 * right + settings.size.height / 2.0 * down),
-          pixel * right, pixel * down, lens * right, lens * down, lens > 0};
+          focus * forward -
+              pixel * (settings.size.width / 2.0 * right + settings.size.height / 2.0 * down),
+          pixel * right,
+          pixel * down,
+          lens * right,
+          lens * down,
+          lens > 0};
 }
 
 Sky sky_for(const Settings& settings) {

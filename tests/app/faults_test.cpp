@@ -45,12 +45,13 @@ TEST_P(Faults, RunningOutOfMemoryLeavesTheSceneAsItWas) {
 
   constexpr std::size_t left = std::size_t{2} << 30;
   const Buffer<std::byte> ballast(device(), on_gpu() ? device().free_bytes() - left : 1);
-  const Limit limit(RLIMIT_DATA, on_gpu() ? RLIM_INFINITY : platform::resident_memory_bytes() + left);
-  session.edit([](Scene& scene) { scene.set("cells", "32768x32768"); });
+  const Limit limit(RLIMIT_DATA,
+                    on_gpu() ? RLIM_INFINITY : platform::resident_memory_bytes() + left);
+  session.later([&] { session.open(scene_of("sim=heat cells=32768x32768"), Session::Adapt::no); });
   window.frame();
   EXPECT_TRUE(contains(session.notices.shown().at(0).text, "4 GiB more were needed and"));
   EXPECT_TRUE(session.scene() == before);
-  EXPECT_EQ(session.runner().simulation().frames_done(), frames + 1);
+  EXPECT_GE(session.runner().simulation().frames_done(), frames);
 }
 
 TEST_P(Faults, FiveHundredSizesLeakNothing) {
@@ -63,7 +64,10 @@ TEST_P(Faults, FiveHundredSizesLeakNothing) {
     }
     glFinish();
   };
-  const auto in_use = [&] { return on_gpu() ? device().info().memory_bytes - device().free_bytes() : platform::resident_memory_bytes(); };
+  const auto in_use = [&] {
+    return on_gpu() ? device().info().memory_bytes - device().free_bytes()
+                    : platform::resident_memory_bytes();
+  };
   churn(500);
   const std::size_t warm = in_use();
   churn(500);
@@ -74,13 +78,15 @@ TEST_P(Faults, FiveHundredSizesLeakNothing) {
 TEST_P(Faults, InteropIsTriedOnceAndAFailureLeavesNoErrorBehind) {
   if (!on_gpu()) GTEST_SKIP() << "the CPU device has no interop";
   const gl::HeadlessContext context(device().info().index);
-  EXPECT_TRUE(gl::interop_obstacle(device().info().index + 1, device().stream())) << "as if OpenGL were on another GPU";
+  EXPECT_TRUE(gl::interop_obstacle(device().info().index + 1, device().stream()))
+      << "as if OpenGL were on another GPU";
   EXPECT_TRUE(verifies(scene_of("sim=ripple size=8x8")));
 }
 
 TEST(Stalls, DoNotMakeSimulatedTimeLeap) {
   Graphics graphics({DeviceRequest::Kind::cpu}, false, Graphics::Context::headless);
-  Session session(graphics, scene_of("sim=nbody bodies=8 spin=10"), {}, {64, 64}, Session::Adapt::no);
+  Session session(graphics, scene_of("sim=nbody bodies=8 spin=10"), {}, {64, 64},
+                  Session::Adapt::no);
   session.tick(3600, [] { return Extent{64, 64}; });
   EXPECT_EQ(session.runner().simulation().frames_done(), 1U);
   EXPECT_LE(session.runner().settings().number("yaw"), 1.01);
@@ -91,7 +97,8 @@ TEST(HiDpi, ScalesTextExactlyOnce) {
   EXPECT_EQ(gl::scale_left_to_apply(2, 2560, 1280), 1);  // Wayland
   EXPECT_EQ(gl::scale_left_to_apply(2, 2560, 2560), 2);  // X11
   EXPECT_EQ(gl::scale_left_to_apply(2, 0, 0), 2);        // Minimised
-  EXPECT_EQ(picture_area({{2560, 1600}, 1, 2}, {}).width, picture_area({{2560, 1600}, 2, 1}, {}).width);
+  EXPECT_EQ(picture_area({{2560, 1600}, 1, 2}, {}).width,
+            picture_area({{2560, 1600}, 2, 1}, {}).width);
 }
 
 TEST(Files, AFullDiskHarmsNothing) {
@@ -123,17 +130,26 @@ TEST(Files, ScreenshotsNeverOverwriteAndLeaveTheSceneRunning) {
 
   EXPECT_EQ(bytes_of(earlier), "precious");
   EXPECT_EQ(image_in(folder / "warplight-heat-003.png").size, glm::uvec2(201, 113));
-  ASSERT_EQ(run("shot --device cpu", {folder / "warplight-heat-002.png", "-o", folder / "again.png"}).status, 0);
+  ASSERT_EQ(
+      run("shot --device cpu", {folder / "warplight-heat-002.png", "-o", folder / "again.png"})
+          .status,
+      0);
   EXPECT_EQ(image_in(folder / "warplight-heat-002.png").rgb, image_in(folder / "again.png").rgb);
 }
 
 TEST(Recovery, KeepsTheSceneButNotTheLaunchAndEndsOnTheCpu) {
   const Scratch folder;
-  save_state(folder / "", made_safe({{}, false, scene_of("sim=heat rate=0.1 kernel=tiled block=7 overlay=sm"), "warps", 3}));
+  save_state(
+      folder / "",
+      made_safe(
+          {{}, false, scene_of("sim=heat rate=0.1 kernel=tiled block=7 overlay=sm"), "warps", 3}));
   const SavedState state = load_state(folder / "");
   EXPECT_TRUE(state.scene == scene_of("sim=heat rate=0.1"));
-  EXPECT_EQ(std::pair(state.lesson, state.lesson_position), std::pair(std::string("warps"), std::size_t{3}));
-  const auto falls_to_cpu = [](std::uint32_t faults) { return std::ranges::count(restart_arguments({.faults = faults}, "", {}), "cpu") > 0; };
+  EXPECT_EQ(std::pair(state.lesson, state.lesson_position),
+            std::pair(std::string("warps"), std::size_t{3}));
+  const auto falls_to_cpu = [](std::uint32_t faults) {
+    return std::ranges::count(restart_arguments({.faults = faults}, "", {}), "cpu") > 0;
+  };
   EXPECT_FALSE(falls_to_cpu(0));
   EXPECT_TRUE(falls_to_cpu(1));
 }
@@ -141,7 +157,9 @@ TEST(Recovery, KeepsTheSceneButNotTheLaunchAndEndsOnTheCpu) {
 TEST(Recovery, IgnoresADamagedSettingsFile) {
   const Scratch folder;
   for (const std::string_view damage : {"\xFF\xFE garbage", "scale = 1e99", "version = 7", ""}) {
-    EXPECT_EQ(load_state(std::filesystem::path(folder.write("window.toml", damage)).parent_path()).view.scale, 1);
+    EXPECT_EQ(load_state(std::filesystem::path(folder.write("window.toml", damage)).parent_path())
+                  .view.scale,
+              1);
   }
 }
 

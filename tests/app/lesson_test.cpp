@@ -7,12 +7,16 @@ namespace warplight::testing {
 namespace {
 
 TEST(Answer, StaysTrueWhenTheMeasurementComesOutTheOtherWay) {
-  const LessonStep step{.answer = "b is {b vs a} a", .because = "as usual", .otherwise = "not today", .expect = {"b < a"}};
+  const LessonStep step{.answer = "b is {b vs a} a",
+                        .because = "as usual",
+                        .otherwise = "not today",
+                        .expect = {"b < a"}};
   const std::vector<std::string> names{"a", "b"};
   const DeviceInfo device;
   const auto says = [&](double b_ms) {
     const Scene scene = scene_of("sim=ripple kernel=naive");
-    const std::vector<Trial> trials{{"A", scene, "", {.time = {2, 1.9, 2.1, 9}}}, {"B", scene, "", {.time = {b_ms, b_ms, b_ms, 9}}}};
+    const std::vector<Trial> trials{{"A", scene, "", {.time = {2, 1.9, 2.1, 9}}},
+                                    {"B", scene, "", {.time = {b_ms, b_ms, b_ms, 9}}}};
     const Findings findings{names, trials, device};
     return fill_in(step.answer, findings) + ", " + explanation(step, findings);
   };
@@ -23,7 +27,11 @@ TEST(Answer, StaysTrueWhenTheMeasurementComesOutTheOtherWay) {
 
 TEST(LessonFile, NamesAWrongPlaceholderAndItsLine) {
   const auto error_in = [](std::string_view line) {
-    return input_error_of([&] { parse_lesson(std::format("[[step]]\nscene = {{ sim = \"heat\" }}\nmeasure.a = {{}}\n{}", line), "l.toml"); });
+    return input_error_of([&] {
+      parse_lesson(
+          std::format("[[step]]\nscene = {{ sim = \"heat\" }}\nmeasure.a = {{}}\n{}", line),
+          "l.toml");
+    });
   };
   EXPECT_TRUE(contains(error_in("answer = \"{b.time}\""), "l.toml:4: unknown variant 'b'"));
   EXPECT_TRUE(contains(error_in("answer = \"{a.tiem}\""), "did you mean 'time'?"));
@@ -62,9 +70,13 @@ struct Classroom : ::testing::Test {
 
 TEST_F(Classroom, AClickerAloneDrivesALessonAndLosesNothing) {
   session.teach(load_lesson("warps"));
-  for (const ImGuiKey key : {ImGuiKey_PageUp, ImGuiKey_PageDown, ImGuiKey_RightArrow, ImGuiKey_PageDown, ImGuiKey_LeftArrow}) press(key);
+  for (const ImGuiKey key : {ImGuiKey_PageUp, ImGuiKey_PageDown, ImGuiKey_RightArrow,
+                             ImGuiKey_PageDown, ImGuiKey_LeftArrow})
+    press(key);
   const Scene on_screen = session.scene();
-  for (const ImGuiKey key : {ImGuiKey_F5, ImGuiKey_Escape, ImGuiKey_F5, ImGuiKey_Escape, ImGuiKey_Period}) press(key);
+  for (const ImGuiKey key :
+       {ImGuiKey_F5, ImGuiKey_Escape, ImGuiKey_F5, ImGuiKey_Escape, ImGuiKey_Period})
+    press(key);
   EXPECT_EQ(std::ranges::max(window.image().rgb), 0);
   press(ImGuiKey_B);
   EXPECT_EQ(session.lesson.value().position(), 2U);
@@ -80,9 +92,11 @@ TEST_F(Classroom, ReloadsASavedLessonAndOutlivesABrokenOne) {
   session.teach(load_lesson(path));
   const auto save = [&](std::string_view text) {
     const auto before = std::filesystem::last_write_time(path);
-    std::filesystem::last_write_time(folder.write("授業.toml", text), before + std::chrono::seconds(1));
+    std::filesystem::last_write_time(folder.write("授業.toml", text),
+                                     before + std::chrono::seconds(1));
     session.notices.clear();
-    for (const Stopwatch patience; session.notices.shown().empty() && patience.seconds() < 10;) window.frame();
+    for (const Stopwatch patience; session.notices.shown().empty() && patience.seconds() < 10;)
+      window.frame();
     return session.notices.shown().at(0).text;
   };
   EXPECT_TRUE(contains(save("[[step]]\ntitle = oops"), "授業.toml:2: "));

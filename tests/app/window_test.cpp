@@ -1,8 +1,9 @@
 // The real program in a real window, driven by xdotool and read through its title.
 // Uses the display that WARPLIGHT_TEST_DISPLAY names, or starts an Xvfb of its own.
 
-#include <format>
 #include <reproc++/run.hpp>
+
+#include <format>
 #include <thread>
 
 #include "sims/stopwatch.hpp"
@@ -12,10 +13,12 @@
 namespace warplight::testing {
 namespace {
 
-const std::string program = (std::filesystem::read_symlink("/proc/self/exe").parent_path() / "warplight").string();
+const std::string program =
+    (std::filesystem::read_symlink("/proc/self/exe").parent_path() / "warplight").string();
 
 bool eventually(const std::function<bool()>& holds) {
-  for (const Stopwatch patience; patience.seconds() < 30; std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
+  for (const Stopwatch patience; patience.seconds() < 30;
+       std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
     if (holds()) return true;
   }
   return false;
@@ -26,25 +29,34 @@ class Window : public ::testing::Test {
   void SetUp() override {
     if (const char* const given = std::getenv("WARPLIGHT_TEST_DISPLAY")) {
       display_ = given;
-    } else if (!server_.start(std::vector<std::string>{"Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"}, options())) {
+    } else if (!server_.start(
+                   std::vector<std::string>{"Xvfb", "-displayfd", "1", "-screen", "0",
+                                            "1280x900x24", "-nolisten", "tcp", "-noreset"},
+                   options())) {
       std::array<std::uint8_t, 16> number{};
-      const std::size_t length = server_.read(reproc::stream::out, number.data(), number.size()).first;
-      display_ = ":" + std::string(trimmed(std::string(number.begin(), number.begin() + static_cast<std::ptrdiff_t>(std::min(length, number.size())))));
+      const std::size_t length =
+          server_.read(reproc::stream::out, number.data(), number.size()).first;
+      display_ = ":" + std::string(trimmed(std::string(
+                           number.begin(), number.begin() + static_cast<std::ptrdiff_t>(
+                                                                std::min(length, number.size())))));
     }
-    if (display_.empty() || xdotool("getdisplaygeometry").empty()) GTEST_SKIP() << "needs Xvfb and xdotool";
+    if (display_.empty() || xdotool("getdisplaygeometry").empty())
+      GTEST_SKIP() << "needs Xvfb and xdotool";
   }
 
   reproc::options options() {
     environment_ = {{"DISPLAY", display_}, {"XDG_STATE_HOME", folder / "state"}};
     for (char** entry = environ; *entry != nullptr; ++entry) {
       const std::string_view text = *entry;
-      if (!text.starts_with("WAYLAND_DISPLAY=")) environment_.emplace(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
+      if (!text.starts_with("WAYLAND_DISPLAY="))
+        environment_.emplace(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
     }
     reproc::options chosen;
     chosen.env.behavior = reproc::env::empty;
     chosen.env.extra = environment_;
     chosen.working_directory = directory_.c_str();
-    chosen.stop = {{reproc::stop::terminate, reproc::milliseconds(5000)}, {reproc::stop::kill, reproc::infinite}};
+    chosen.stop = {{reproc::stop::terminate, reproc::milliseconds(5000)},
+                   {reproc::stop::kill, reproc::infinite}};
     return chosen;
   }
 
@@ -53,7 +65,8 @@ class Window : public ::testing::Test {
     std::vector<std::string> command{"xdotool"};
     command.insert(command.end(), parts.begin(), parts.end());
     reproc::options chosen = options();
-    chosen.stop = {{reproc::stop::wait, reproc::milliseconds(10000)}, {reproc::stop::kill, reproc::infinite}};
+    chosen.stop = {{reproc::stop::wait, reproc::milliseconds(10000)},
+                   {reproc::stop::kill, reproc::infinite}};
     std::string output;
     reproc::run(command, chosen, reproc::sink::string(output), reproc::sink::null);
     return output;
@@ -70,11 +83,20 @@ class Window : public ::testing::Test {
 
   ::testing::AssertionResult title_gets(std::string_view part) {
     std::string title;
-    eventually([&] { return static_cast<bool>(contains(title = xdotool("search --class warplight getwindowname"), part)); });
+    eventually([&] {
+      return static_cast<bool>(
+          contains(title = xdotool("search --class warplight getwindowname"), part));
+    });
     return contains(title, part);
   }
-  void click(int x, int y) { xdotool(std::format("mousemove {} {} sleep 0.2 click 1 sleep 0.3", x, y)); }
-  std::string saved(std::string_view file) { return std::filesystem::exists(folder / "state/warplight/" + std::string(file)) ? bytes_of(folder / "state/warplight/" + std::string(file)) : ""; }
+  void click(int x, int y) {
+    xdotool(std::format("mousemove {} {} sleep 0.2 click 1 sleep 0.3", x, y));
+  }
+  std::string saved(std::string_view file) {
+    return std::filesystem::exists(folder / "state/warplight/" + std::string(file))
+               ? bytes_of(folder / "state/warplight/" + std::string(file))
+               : "";
+  }
 
   Scratch folder;
 
@@ -90,7 +112,8 @@ class Window : public ::testing::Test {
 
 TEST_F(Window, IsDrivenByClicksAndKeys) {
   start({});
-  for (const auto& [key, title] : {std::pair("2", "Spheres"), {"3", "Heat"}, {"4", "N-body"}, {"1", "Fractal"}}) {
+  for (const auto& [key, title] :
+       {std::pair("2", "Spheres"), {"3", "Heat"}, {"4", "N-body"}, {"1", "Fractal"}}) {
     xdotool(std::format("key {}", key));
     EXPECT_TRUE(title_gets(title));
   }
@@ -104,23 +127,30 @@ TEST_F(Window, IsDrivenByClicksAndKeys) {
 
   xdotool("mousemove 400 400 sleep 0.2 click 4 sleep 0.2 key Escape Escape space");
   EXPECT_TRUE(title_gets("paused"));
-  EXPECT_TRUE(eventually([&] { return static_cast<bool>(contains(saved("scene.toml"), "width = \"2.8")); })) << saved("scene.toml");
-  xdotool("search --class warplight windowsize 700 500 sleep 0.3 windowunmap sleep 0.3 windowmap sleep 0.3 windowfocus key s");
-  EXPECT_TRUE(eventually([&] { return std::filesystem::exists(folder / "warplight-fractal-001.png"); }));
+  EXPECT_TRUE(eventually([&] {
+    return static_cast<bool>(contains(saved("scene.toml"), "width = \"2.8"));
+  })) << saved("scene.toml");
+  xdotool(
+      "search --class warplight windowsize 700 500 sleep 0.3 windowunmap sleep 0.3 windowmap sleep "
+      "0.3 windowfocus key s");
+  EXPECT_TRUE(
+      eventually([&] { return std::filesystem::exists(folder / "warplight-fractal-001.png"); }));
   xdotool("key ctrl+q");
   EXPECT_EQ(app.wait(reproc::milliseconds(20000)).first, 0);
 }
 
 TEST_F(Window, ComesBackFromALostContextWithItsScene) {
   start({"fins", "--block", "64x2", "--inject-faults", "2"});
-  EXPECT_TRUE(title_gets("Heat – naive<<<dim3(12, 27), dim3(32, 8)")) << "on the CPU device, without the block that was running";
+  EXPECT_TRUE(title_gets("Heat – naive<<<dim3(12, 27), dim3(32, 8)"))
+      << "on the CPU device, without the block that was running";
   EXPECT_TRUE(contains(saved("scene.toml"), "fins"));
 }
 
 TEST_F(Window, OffersTheLessonStepAgainAfterAKill) {
   start({"teach", "warps", "--windowed"});
   xdotool("key Next sleep 0.3 key Next sleep 0.3 key Next");
-  ASSERT_TRUE(eventually([&] { return static_cast<bool>(contains(saved("window.toml"), "lesson_position = 3")); }));
+  ASSERT_TRUE(eventually(
+      [&] { return static_cast<bool>(contains(saved("window.toml"), "lesson_position = 3")); }));
   app.kill();
   app.wait(reproc::infinite);
   start({});
@@ -132,8 +162,10 @@ TEST(NoDisplay, NamesTheCommandThatNeedsNone) {
   reproc::options options;
   options.redirect.err.type = reproc::redirect::pipe;
   std::string complaint;
-  const std::vector<std::string> command{"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "XDG_RUNTIME_DIR", program};
-  EXPECT_EQ(reproc::run(command, options, reproc::sink::null, reproc::sink::string(complaint)).first, 1);
+  const std::vector<std::string> command{
+      "env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "XDG_RUNTIME_DIR", program};
+  EXPECT_EQ(
+      reproc::run(command, options, reproc::sink::null, reproc::sink::string(complaint)).first, 1);
   EXPECT_TRUE(contains(complaint, "warplight shot"));
 }
 

@@ -16,14 +16,18 @@ ON_EACH_DEVICE(EveryKernel);
 /// Scenes of 1 item, of primes, and of sizes that no block divides.
 std::vector<Scene> awkward_scenes(const SimulationType& sim) {
   std::vector<std::string> variations{"size=1x1", "size=37x23", "size=131x3"};
-  if (sim.name == "spheres") variations = {"size=1x1 samples=2 spheres=30", "size=37x23 samples=3 spheres=30", "size=67x3 samples=2 spheres=1"};
+  if (sim.name == "spheres")
+    variations = {"size=1x1 samples=2 spheres=30", "size=37x23 samples=3 spheres=30",
+                  "size=67x3 samples=2 spheres=1"};
   if (sim.name == "heat") {
-    variations = {"cells=1x1 steps=3", "cells=37x23 steps=13 boundary=periodic", "cells=3x131 steps=5 boundary=cold", "cells=211x109 steps=2"};
+    variations = {"cells=1x1 steps=3", "cells=37x23 steps=13 boundary=periodic",
+                  "cells=3x131 steps=5 boundary=cold", "cells=211x109 steps=2"};
   }
   if (sim.name == "nbody") variations = {"bodies=1", "bodies=31 preset=plummer", "bodies=1000"};
   std::vector<Scene> scenes;
   scenes.reserve(variations.size());
-  for (const std::string& variation : variations) scenes.push_back(scene_of(std::format("sim={} size=33x19 {}", sim.name, variation)));
+  for (const std::string& variation : variations)
+    scenes.push_back(scene_of(std::format("sim={} size=33x19 {}", sim.name, variation)));
   return scenes;
 }
 
@@ -47,7 +51,8 @@ TEST_P(EveryKernel, IsRightAtAwkwardSizesAndBlockShapes) {
     int launched = 0;
     for (Scene scene : awkward_scenes(sim)) {
       scene.kernel = row.name;
-      for (const Dim3 block : {row.default_block, {1}, {7}, {33}, {100}, {1024}, {5, 3, 2}, {1, 64}, {8, 4, 4}}) {
+      for (const Dim3 block :
+           {row.default_block, {1}, {7}, {33}, {100}, {1024}, {5, 3, 2}, {1, 64}, {8, 4, 4}}) {
         scene.block = block;
         if (Runner(device(), Purpose::timing, scene).setup().refusal) {
           EXPECT_NE(row.name, "naive") << "the textbook kernel takes any legal block";
@@ -73,7 +78,8 @@ TEST_P(EveryKernel, StridesOverAnyGridOrSaysWhatItMissed) {
       // What the plan claims to cover is what the threads really wrote.
       runner.run({.trace = true});
       const std::vector<std::uint32_t> owners = runner.tracer().owners(0, setup.plan.items.count());
-      EXPECT_EQ(owners.size() - std::ranges::count(owners, nobody), setup.covered.count()) << setup.line();
+      EXPECT_EQ(owners.size() - std::ranges::count(owners, nobody), setup.covered.count())
+          << setup.line();
     }
   });
 }
@@ -86,7 +92,8 @@ TEST_P(EveryKernel, GivesTheSameResultWhenTracedAndOnEveryRun) {
     const std::vector<float> plain = data_after(scene);
     EXPECT_EQ(largest_difference(plain, data_after(scene)), 0);
     // The compiler may fuse other multiplies in the traced form, but never in a state that evolves.
-    EXPECT_LE(largest_difference(plain, traced.simulation().data(traced.settings()).values), sim.evolves ? 0 : 1e-6);
+    EXPECT_LE(largest_difference(plain, traced.simulation().data(traced.settings()).values),
+              sim.evolves ? 0 : 1e-6);
     EXPECT_GT(traced.tracer().flops(), 0);
   });
 }
@@ -96,7 +103,8 @@ TEST_P(EveryKernel, HasAnInspectorFormulaThatEndsInThePointedItem) {
     Runner runner(device(), Purpose::exact, typical_scene(sim, row));
     runner.run({.trace = true});
     const Extent items = runner.setup().plan.items;
-    const Inspection seen = inspect(runner, items.width - 1, items.height - 1).value_or(Inspection{});
+    const Inspection seen =
+        inspect(runner, items.width - 1, items.height - 1).value_or(Inspection{});
     ASSERT_FALSE(seen.formula.empty());
     EXPECT_TRUE(contains(seen.formula.front(), std::format("= {}", items.width - 1)));
     EXPECT_LT(seen.block_time.sm, 2 * device().info().sm_count);
@@ -115,8 +123,11 @@ TEST_P(EveryKernel, HasTheOccupancyThatTheRuntimeGives) {
       runner.edit(scene);
       const LaunchSetup& setup = runner.setup();
       if (setup.refusal) continue;
-      const BlockDemand demand{threads, setup.attributes.registers, setup.config.shared_bytes + setup.attributes.static_shared_bytes};
-      EXPECT_EQ(occupancy_of(device().info(), demand).value_or(Occupancy{}).blocks_per_sm, setup.blocks_per_sm) << setup.line();
+      const BlockDemand demand{threads, setup.attributes.registers,
+                               setup.config.shared_bytes + setup.attributes.static_shared_bytes};
+      EXPECT_EQ(occupancy_of(device().info(), demand).value_or(Occupancy{}).blocks_per_sm,
+                setup.blocks_per_sm)
+          << setup.line();
     }
   });
 }
@@ -130,7 +141,9 @@ TEST_P(Mistakes, DoRealDamageThatMendingRemoves) {
       if (!row.mistake) continue;
       SCOPED_TRACE(row.name);
       titles.insert(row.mistake->title);
-      const Scene scene = scene_of(std::format("sim={} kernel={} size=601x300 {}", sim.name, row.name, sim.evolves ? "preset=blobs cells=1200x700 steps=4" : "preset=seahorse iterations=300"));
+      const Scene scene = scene_of(std::format(
+          "sim={} kernel={} size=601x300 {}", sim.name, row.name,
+          sim.evolves ? "preset=blobs cells=1200x700 steps=4" : "preset=seahorse iterations=300"));
       const Runner runner(device(), Purpose::exact, scene);
       EXPECT_GT(measure_damage(runner).value_or(Damage{}).wrong, 0U);
       EXPECT_FALSE(verifies(scene));

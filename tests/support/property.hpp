@@ -17,7 +17,8 @@ void for_all(int cases, Property property) {
 
 /// From `least` to `most`, both included.
 inline std::uint32_t any(std::uint32_t least, std::uint32_t most) {
-  return static_cast<std::uint32_t>(*rc::gen::resize(100, rc::gen::inRange<std::uint64_t>(least, most + std::uint64_t{1})));
+  return static_cast<std::uint32_t>(
+      *rc::gen::resize(100, rc::gen::inRange<std::uint64_t>(least, most + std::uint64_t{1})));
 }
 
 template <class Range>

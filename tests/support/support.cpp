@@ -17,7 +17,8 @@ namespace warplight::testing {
 
 void OnEachDevice::SetUp() {
   const DeviceRequest request = parse_device_request(GetParam());
-  if (request.kind == DeviceRequest::Kind::cuda && survey_cuda().gpus.empty()) GTEST_SKIP() << survey_cuda().problem;
+  if (request.kind == DeviceRequest::Kind::cuda && survey_cuda().gpus.empty())
+    GTEST_SKIP() << survey_cuda().problem;
   device_ = open_device(request).device;
 }
 
@@ -31,7 +32,8 @@ std::vector<float> OnEachDevice::data_after(const Scene& scene, std::uint32_t fr
 ::testing::AssertionResult OnEachDevice::verifies(const Scene& scene) const {
   Runner runner(device(), Purpose::exact, scene);
   const Verdict verdict = runner.verify();
-  return ::testing::AssertionResult(verdict.passed) << runner.setup().line() << ": " << verdict.detail;
+  return ::testing::AssertionResult(verdict.passed)
+         << runner.setup().line() << ": " << verdict.detail;
 }
 
 Scene scene_of(std::string_view words) {
@@ -60,7 +62,11 @@ double largest_difference(std::span<const float> a, std::span<const float> b) {
   return largest;
 }
 
-Scratch::Scratch() : path_(std::filesystem::temp_directory_path() / std::format("warplight test {:08x}", std::random_device()())) { create_directory(path_); }
+Scratch::Scratch()
+    : path_(std::filesystem::temp_directory_path() /
+            std::format("warplight test {:08x}", std::random_device()())) {
+  create_directory(path_);
+}
 
 Scratch::~Scratch() {
   std::error_code ignored;
@@ -74,7 +80,8 @@ std::string Scratch::write(std::string_view name, std::string_view bytes) const 
 
 std::vector<std::string> Scratch::names() const {
   std::vector<std::string> found;
-  for (const auto& entry : std::filesystem::directory_iterator(path_)) found.push_back(entry.path().filename().string());
+  for (const auto& entry : std::filesystem::directory_iterator(path_))
+    found.push_back(entry.path().filename().string());
   std::ranges::sort(found);
   return found;
 }
@@ -94,10 +101,12 @@ std::string bytes_of(const std::string& path) { return read_file(path, SIZE_MAX)
 
 gl::Image image_in(const std::string& path) {
   png_image png{.version = PNG_IMAGE_VERSION};
-  if (png_image_begin_read_from_file(&png, path.c_str()) == 0) throw std::runtime_error(path + ": " + png.message);
+  if (png_image_begin_read_from_file(&png, path.c_str()) == 0)
+    throw std::runtime_error(path + ": " + png.message);
   EXPECT_EQ(png.format & PNG_FORMAT_FLAG_ALPHA, 0U) << "pictures are opaque";
   png.format = PNG_FORMAT_RGB;
-  gl::Image image{{png.width, png.height}, std::vector<std::uint8_t>(std::size_t{png.width} * png.height * 3)};
+  gl::Image image{{png.width, png.height},
+                  std::vector<std::uint8_t>(std::size_t{png.width} * png.height * 3)};
   png_image_finish_read(&png, nullptr, image.rgb.data(), 0, nullptr);
   return image;
 }
@@ -110,7 +119,8 @@ std::string_view sample_file(std::string_view path) {
 }
 
 ::testing::AssertionResult contains(std::string_view text, std::string_view part) {
-  return ::testing::AssertionResult(text.find(part) != std::string_view::npos) << "looking for \"" << part << "\" in \"" << text << '"';
+  return ::testing::AssertionResult(text.find(part) != std::string_view::npos)
+         << "looking for \"" << part << "\" in \"" << text << '"';
 }
 
 std::string input_error_of(const std::function<void()>& work) {

@@ -23,8 +23,8 @@ class OnEachDevice : public ::testing::TestWithParam<const char*> {
   std::unique_ptr<Device> device_;
 };
 
-#define ON_EACH_DEVICE(Suite)                                               \
-  using Suite = ::warplight::testing::OnEachDevice;                         \
+#define ON_EACH_DEVICE(Suite)                                           \
+  using Suite = ::warplight::testing::OnEachDevice;                     \
   INSTANTIATE_TEST_SUITE_P(On, Suite, ::testing::Values("cpu", "cuda"), \
                            [](const auto& which) { return which.param; })
 
@@ -41,7 +41,9 @@ class Scratch {
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch();
-  [[nodiscard]] std::string operator/(std::string_view name) const { return (path_ / name).string(); }
+  [[nodiscard]] std::string operator/(std::string_view name) const {
+    return (path_ / name).string();
+  }
   [[nodiscard]] std::string write(std::string_view name, std::string_view bytes) const;
   [[nodiscard]] std::vector<std::string> names() const;
 

@@ -45,7 +45,8 @@ __device__ __forceinline__ unsigned run_wide(Perturbed& z, unsigned iterations) 
 __device__ __forceinline__ void run_batch(float2& delta, float2 delta_c, const float4* steps,
                                           unsigned& index, unsigned& n) {
   const auto multiply_add = [&](float2 a, float2 b) {
-    return float2{fma(a.x, b.x, fma(-a.y, b.y, delta_c.x)), fma(a.x, b.y, fma(a.y, b.x, delta_c.y))};
+    return float2{fma(a.x, b.x, fma(-a.y, b.y, delta_c.x)),
+                  fma(a.x, b.y, fma(a.y, b.x, delta_c.y))};
   };
   const float4* const batch = steps + index;
 #pragma unroll

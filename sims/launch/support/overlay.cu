@@ -69,7 +69,12 @@ __device__ Progress progress_of(const OverlayJob& job, unsigned block) {
 }
 
 __device__ uchar4 painted(const OverlayJob& job, Owner owner, uchar4 colour) {
-  if (job.overlay != Overlay::none) colour = mix(colour, tint(job, owner), job.opacity);
+  if (job.overlay != Overlay::none) {
+    // The picture turns grey first, or its own colours would falsify the legend's.
+    const auto grey = static_cast<unsigned char>((3 * colour.x + 6 * colour.y + colour.z) / 10);
+    colour = mix(colour, {grey, grey, grey, 255}, fminf(2 * job.opacity, 1));
+    colour = mix(colour, tint(job, owner), job.opacity);
+  }
   const Progress progress = progress_of(job, owner.block);
   if (progress == Progress::waiting) return mix(colour, backdrop, 0.94F);
   if (progress == Progress::running) colour = mix(colour, job.colours[ramp_colours], 0.7F);
@@ -83,8 +88,8 @@ __global__ void summarise_trace(TraceSummary* summary, const BlockRecord* blocks
   for (unsigned i = global_rank(); i < count; i += blocks_per_grid() * threads_per_block()) {
     const BlockRecord& block = blocks[i];
     mine = {min(mine.first_start_ns, block.start_ns), max(mine.last_start_ns, block.start_ns),
-            max(mine.last_end_ns, block.end_ns), max(mine.longest_ns, block.end_ns - block.start_ns),
-            max(mine.highest_sm, block.sm)};
+            max(mine.last_end_ns, block.end_ns),
+            max(mine.longest_ns, block.end_ns - block.start_ns), max(mine.highest_sm, block.sm)};
   }
   atomicMin(&summary->first_start_ns, mine.first_start_ns);
   atomicMax(&summary->last_start_ns, mine.last_start_ns);
@@ -115,7 +120,8 @@ __global__ void overlay_pixels(OverlayJob job, uchar4* pixels, Extent size, Plac
     }
   }
   const bool overhangs = item.x >= job.whole_tiles.width || item.y >= job.whole_tiles.height;
-  if (job.overlay != Overlay::none && overhangs && (x + y) % 6 < 2) colour = mix(colour, white, 0.8F);
+  if (job.overlay != Overlay::none && overhangs && (x + y) % 6 < 2)
+    colour = mix(colour, white, 0.8F);
   pixel = colour;
 }
 
@@ -132,7 +138,8 @@ __global__ void hatch_pixels(uchar4* pixels, Extent size, Placement placement, E
   const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned y = blockIdx.y * blockDim.y + threadIdx.y;
   const uint2 item = item_at(x, y, placement);
-  if (x >= size.width || y >= size.height || item.x >= items.width || item.y >= items.height) return;
+  if (x >= size.width || y >= size.height || item.x >= items.width || item.y >= items.height)
+    return;
   if (item.x >= covered.width || item.y >= covered.height) {
     pixels[size_t{y} * size.width + x] = hatching(x, y);
   }

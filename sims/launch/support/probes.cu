@@ -23,7 +23,7 @@ __global__ void fma_chain(float* result, float factor, unsigned rounds) {
   for (unsigned chain = 0; chain < fma_chains; ++chain) {
     chains[chain] = static_cast<float>(threadIdx.x + chain);
   }
-  #pragma unroll 4
+#pragma unroll 4
   for (unsigned round = 0; round < rounds; ++round) {
     for (float& value : chains) value = fma(value, factor, 1.0F);
   }

@@ -16,21 +16,21 @@ __device__ __forceinline__ void deposit(const Bodies& bodies, unsigned i, float3
   add(2, sum.z);
 }
 
-/// Returns the pull of the whole tile on this lane's visitor.
+/// Returns minus the pull of the whole tile on this lane's visitor.
 template <unsigned PerLane, bool EqualMasses>
 __device__ __forceinline__ float3 meet(const float4 (&own)[PerLane], float3 (&sums)[PerLane],
                                        float4 visitor, float softening2) {
   const unsigned neighbour = thread_rank() + 1;
   const auto pass_on = [&](float& value) { value = __shfl_sync(all_lanes, value, neighbour); };
   float3 visitor_sum{0, 0, 0};
-#pragma unroll(PerLane < 8 ? 4 : 2)
+#pragma unroll 1
   for (unsigned turn = 0; turn < warp_size; ++turn) {
 #pragma unroll
     for (unsigned k = 0; k < PerLane; ++k) {
       const float4 d = separation(own[k], visitor, softening2);
       const float strength = inverse_cube(d);
       add_scaled(sums[k], d, EqualMasses ? strength : strength * visitor.w);
-      add_scaled(visitor_sum, d, EqualMasses ? -strength : -strength * own[k].w);
+      add_scaled(visitor_sum, d, EqualMasses ? strength : strength * own[k].w);
     }
     pass_on(visitor.x), pass_on(visitor.y), pass_on(visitor.z);
     if (!EqualMasses) pass_on(visitor.w);
@@ -40,8 +40,9 @@ __device__ __forceinline__ float3 meet(const float4 (&own)[PerLane], float3 (&su
   return visitor_sum;
 }
 
+// The bounds tell the compiler that registers are plentiful, so it overlaps several pairs.
 template <unsigned PerLane, bool EqualMasses>
-__global__ void tuned(const Bodies bodies) {
+__global__ void __launch_bounds__(PerLane > 4 ? 256 : 512, 1) tuned(const Bodies bodies) {
   const unsigned lane = thread_rank() % warp_size;
   const unsigned groups = divide_up(bodies.count, warp_size);
   const unsigned tiles = divide_up(groups, PerLane);
@@ -69,23 +70,23 @@ __global__ void tuned(const Bodies bodies) {
     const auto to = static_cast<unsigned>(min(end, before(tile + 1)) - before(tile));
     for (unsigned group = from; group < to; ++group) {
       const unsigned j = (first_group + group) * 32 + lane;
-      const float3 pull = meet<PerLane, EqualMasses>(own, sums, bodies.position[j], bodies.softening2);
+      const float3 pull =
+          meet<PerLane, EqualMasses>(own, sums, bodies.position[j], bodies.softening2);
       // A visitor from the tile itself gets its pull as a member, when the others visit.
       if (group >= PerLane) {
-        deposit(bodies, j, pull, scale);
+        deposit(bodies, j, pull, -scale);
       } else if (j < bodies.count) {
         note_item(j);
       }
     }
 #pragma unroll
-    for (unsigned k = 0; k < PerLane; ++k) deposit(bodies, (first_group + k) * 32 + lane, sums[k], scale);
+    for (unsigned k = 0; k < PerLane; ++k)
+      deposit(bodies, (first_group + k) * 32 + lane, sums[k], scale);
   }
 }
 
 EXPORT_COOPERATIVE_KERNEL(tuned_few, tuned<4, false>)
 EXPORT_COOPERATIVE_KERNEL(tuned_few_equal, tuned<4, true>)
-EXPORT_COOPERATIVE_KERNEL(tuned_mid, tuned<8, false>)
-EXPORT_COOPERATIVE_KERNEL(tuned_mid_equal, tuned<8, true>)
 EXPORT_COOPERATIVE_KERNEL(tuned_many, tuned<16, false>)
 EXPORT_COOPERATIVE_KERNEL(tuned_many_equal, tuned<16, true>)
 

@@ -79,7 +79,8 @@ __global__ void build_tree(Bodies bodies, Node* nodes, Box* boxes, int* far_ends
     const Box p = box_of(children[0], a);
     const Box q = box_of(children[1], b);
     const float4 low{fminf(p.low.x, q.low.x), fminf(p.low.y, q.low.y), fminf(p.low.z, q.low.z), 0};
-    const float4 high{fmaxf(p.high.x, q.high.x), fmaxf(p.high.y, q.high.y), fmaxf(p.high.z, q.high.z), 0};
+    const float4 high{fmaxf(p.high.x, q.high.x), fmaxf(p.high.y, q.high.y),
+                      fmaxf(p.high.z, q.high.z), 0};
     const float share = b.w / (a.w + b.w);
     const float4 centre{fma(b.x - a.x, share, a.x), fma(b.y - a.y, share, a.y),
                         fma(b.z - a.z, share, a.z), a.w + b.w};

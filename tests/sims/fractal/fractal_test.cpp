@@ -15,7 +15,9 @@ using fractal::Precision;
 ON_EACH_DEVICE(Fractal);
 
 TEST_P(Fractal, GivesEscapeCountsWorkedOutByHand) {
-  const auto value_at = [&](std::string_view place) { return data_after(scene_of(std::format("sim=fractal size=1x1 {}", place))).at(0); };
+  const auto value_at = [&](std::string_view place) {
+    return data_after(scene_of(std::format("sim=fractal size=1x1 {}", place))).at(0);
+  };
   const auto smooth = [](double n, double z) { return n + 1 - std::log2(std::log2(z)); };
   for (const char* precision : {"fp32", "fp64", "perturbation"}) {
     const std::string in = std::format("precision={} ", precision);
@@ -31,65 +33,94 @@ TEST_P(Fractal, GivesEscapeCountsWorkedOutByHand) {
 
 TEST_P(Fractal, PutsPositiveImaginaryAtTheTop) {
   const std::vector<float> column = data_after(scene_of("sim=fractal size=1x2 re=0 im=1 width=2"));
-  EXPECT_GT(column.at(0), 0);  // 2i
+  EXPECT_GT(column.at(0), 0);   // 2i
   EXPECT_EQ(column.at(1), -1);  // 0
 }
 
 TEST_P(Fractal, MatchesExactIterationAtEveryDepth) {
-  for (const char* place : {"preset=seahorse", "preset=julia", "preset=spiral", "preset=spiral precision=perturbation", "preset=deep", "preset=abyss", "preset=dendrite",
-                            "re=0 im=1 width=1e-45 iterations=2000", "re=-2 im=0 width=1e-120 iterations=1000",
-                            "re=-1.7548776662466927600495 im=0 width=0.06 precision=perturbation",
-                            "re=-1.985540371654130485531439267191269851811165434636382820704394766801377 im=0.00001 width=1e-3 precision=perturbation",
-                            "re=-0.1010963638456221610257854457386225654638054428262534838769311776607808 im=0.9562865108091415007710960577299774358098333365105291700343143215005246 width=1e-55 iterations=3000",
-                            "set=julia julia_re=0 julia_im=1 re=0 im=0 width=1e-150 iterations=3000", "set=julia julia_re=0 julia_im=1 re=0 im=0 width=1e-300 iterations=4000",
-                            "set=julia julia_re=0 julia_im=1 re=-1 im=1 width=1e-300 iterations=2000", "preset=julia width=1e-3 re=0.3 im=0.2 precision=perturbation"}) {
-    EXPECT_TRUE(verifies(scene_of(std::format("sim=fractal size={} {}", on_gpu() ? "1920x1080" : "48x27", place)))) << place;
+  for (const char* place :
+       {"preset=seahorse", "preset=julia", "preset=spiral", "preset=spiral precision=perturbation",
+        "preset=deep", "preset=abyss", "preset=dendrite", "re=0 im=1 width=1e-45 iterations=2000",
+        "re=-2 im=0 width=1e-120 iterations=1000",
+        "re=-1.7548776662466927600495 im=0 width=0.06 precision=perturbation",
+        "re=-1.985540371654130485531439267191269851811165434636382820704394766801377 im=0.00001 "
+        "width=1e-3 precision=perturbation",
+        "re=-0.1010963638456221610257854457386225654638054428262534838769311776607808 "
+        "im=0.9562865108091415007710960577299774358098333365105291700343143215005246 width=1e-55 "
+        "iterations=3000",
+        "set=julia julia_re=0 julia_im=1 re=0 im=0 width=1e-150 iterations=3000",
+        "set=julia julia_re=0 julia_im=1 re=0 im=0 width=1e-300 iterations=4000",
+        "set=julia julia_re=0 julia_im=1 re=-1 im=1 width=1e-300 iterations=2000",
+        "preset=julia width=1e-3 re=0.3 im=0.2 precision=perturbation"}) {
+    EXPECT_TRUE(verifies(
+        scene_of(std::format("sim=fractal size={} {}", on_gpu() ? "1920x1080" : "48x27", place))))
+        << place;
   }
 }
 
 TEST_P(Fractal, GivesOneAnswerOnEveryRung) {
-  for (const char* place : {"preset=mandelbrot", "preset=julia", "preset=seahorse precision=fp64"}) {
-    const auto on = [&](const char* kernel) { return data_after(scene_of(std::format("sim=fractal size=97x55 {} kernel={}", place, kernel))); };
-    for (const char* kernel : {"grid_stride", "unrolled", "tuned"}) EXPECT_EQ(largest_difference(on("naive"), on(kernel)), 0) << place << kernel;
+  for (const char* place :
+       {"preset=mandelbrot", "preset=julia", "preset=seahorse precision=fp64"}) {
+    const auto on = [&](const char* kernel) {
+      return data_after(
+          scene_of(std::format("sim=fractal size=97x55 {} kernel={}", place, kernel)));
+    };
+    for (const char* kernel : {"grid_stride", "unrolled", "tuned"})
+      EXPECT_EQ(largest_difference(on("naive"), on(kernel)), 0) << place << kernel;
   }
   for (const char* kernel : {"naive", "grid_stride", "unrolled"}) {
-    EXPECT_TRUE(verifies(scene_of(std::format("sim=fractal size=24x14 preset=dendrite kernel={}", kernel))));
+    EXPECT_TRUE(verifies(
+        scene_of(std::format("sim=fractal size=24x14 preset=dendrite kernel={}", kernel))));
   }
 }
 
-TEST_P(Fractal, CheckCatchesAPrecisionThatIsTooLow) { EXPECT_FALSE(verifies(scene_of("sim=fractal size=48x27 preset=spiral precision=fp32"))); }
+TEST_P(Fractal, CheckCatchesAPrecisionThatIsTooLow) {
+  EXPECT_FALSE(verifies(scene_of("sim=fractal size=48x27 preset=spiral precision=fp32")));
+}
 
 TEST_P(Fractal, RefinesInSlicesToTheSamePicture) {
-  // The window slices this, since the worst case is far too slow for one launch.
-  const Scene scene = scene_of("sim=fractal size=150x91 preset=deep iterations=1000000 antialias=1 kernel=unrolled grid=1 block=8x8 re=0.3 im=0.6 width=1e-30");
+  // The window slices this, since at this depth it must assume that no pixel escapes.
+  const Scene scene = scene_of(
+      "sim=fractal size=150x91 preset=deep iterations=1000000 antialias=1 kernel=unrolled grid=1 "
+      "block=8x8 re=0.3 im=0.6 width=1e-30");
   Runner live(device(), Purpose::live, scene);
   bool sliced = false;
-  for (const Stopwatch patience; live.simulation().frames_done() == 0 && patience.seconds() < 60; live.finish()) {
+  for (const Stopwatch patience; live.simulation().frames_done() == 0 && patience.seconds() < 60;
+       live.finish()) {
     ASSERT_TRUE(live.run());
     sliced = sliced || (live.last_report().units > 0 && !live.last_report().whole);
   }
   EXPECT_TRUE(sliced);
-  EXPECT_EQ(largest_difference(live.simulation().data(live.settings()).values, data_after(scene)), 0);
+  EXPECT_EQ(largest_difference(live.simulation().data(live.settings()).values, data_after(scene)),
+            0);
 }
 
 TEST_P(Fractal, ZoomKeepsThePointUnderThePointer) {
   for_all(40, [&] {
-    Runner runner(device(), Purpose::exact, scene_of(std::format("sim=fractal size=640x480 preset=deep width=3e-{}", any(0, 290))));
-    const Pointer pointer{.position = {any(0, 640), any(0, 480)}, .size = {640, 480}, .wheel = static_cast<float>(any(0, 8)) - 4};
+    Runner runner(
+        device(), Purpose::exact,
+        scene_of(std::format("sim=fractal size=640x480 preset=deep width=3e-{}", any(0, 290))));
+    const Pointer pointer{.position = {any(0, 640), any(0, 480)},
+                          .size = {640, 480},
+                          .wheel = static_cast<float>(any(0, 8)) - 4};
     const Place before(runner.settings());
     runner.point(pointer);
     const Place after(runner.settings());
     const double from_centre = pointer.position.x - 320;
-    const double moved = fractal::difference(after.re, before.re, after.pixel()) + from_centre * (after.pixel() - before.pixel());
+    const double moved = fractal::difference(after.re, before.re, after.pixel()) +
+                         from_centre * (after.pixel() - before.pixel());
     RC_ASSERT(std::abs(moved) < 0.01 * after.pixel());
   });
 }
 
 TEST_P(Fractal, TourReachesItsGoalAndMovesOn) {
   Runner runner(device(), Purpose::exact, scene_of("sim=fractal size=64x36 tour=deep"));
-  for (int frame = 0; frame < 2000 && runner.settings().text("tour") == "deep"; ++frame) runner.animate(0.1);
+  for (int frame = 0; frame < 2000 && runner.settings().text("tour") == "deep"; ++frame)
+    runner.animate(0.1);
   EXPECT_EQ(runner.settings().text("tour"), "abyss");
-  EXPECT_LT(std::abs(fractal::difference(runner.settings().text("re"), "-0.743643887037158704752191506114774", 1e-30)), 1e-30);
+  EXPECT_LT(std::abs(fractal::difference(runner.settings().text("re"),
+                                         "-0.743643887037158704752191506114774", 1e-30)),
+            1e-30);
 }
 
 TEST(FractalPrecision, NeverLeansOnSlowDoubles) {

@@ -10,7 +10,9 @@ namespace {
 
 ON_EACH_DEVICE(Heat);
 
-double total_of(const std::vector<float>& cells) { return std::accumulate(cells.begin(), cells.end(), 0.0); }
+double total_of(const std::vector<float>& cells) {
+  return std::accumulate(cells.begin(), cells.end(), 0.0);
+}
 
 TEST_P(Heat, DecaysEachModeAsTheoryPredicts) {
   using std::numbers::pi;
@@ -18,26 +20,35 @@ TEST_P(Heat, DecaysEachModeAsTheoryPredicts) {
   constexpr int height = 47;
   // The eigenfunctions of the step under each kind of edge, and their wave numbers.
   const std::array<std::tuple<const char*, double (*)(int, int), double (*)(int)>, 3> edges{
-      {{"insulated", [](int i, int n) { return std::cos(2 * pi * (i + 0.5) / n); }, [](int n) { return 2 * pi / n; }},
-       {"periodic", [](int i, int n) { return std::sin(2 * pi * i / n); }, [](int n) { return 2 * pi / n; }},
-       {"cold", [](int i, int n) { return std::sin(pi * (i + 1) / (n + 1)); }, [](int n) { return pi / (n + 1); }}}};
+      {{"insulated", [](int i, int n) { return std::cos(2 * pi * (i + 0.5) / n); },
+        [](int n) { return 2 * pi / n; }},
+       {"periodic", [](int i, int n) { return std::sin(2 * pi * i / n); },
+        [](int n) { return 2 * pi / n; }},
+       {"cold", [](int i, int n) { return std::sin(pi * (i + 1) / (n + 1)); },
+        [](int n) { return pi / (n + 1); }}}};
   for (const KernelRow* row : find_simulation("heat").ladder()) {
     for (const auto& [boundary, mode, wave_number] : edges) {
-      const Scene scene = scene_of(std::format("sim=heat preset=blobs size=8x8 cells={}x{} steps=29 rate=0.23 boundary={} kernel={}", width, height, boundary, row->name));
+      const Scene scene = scene_of(std::format(
+          "sim=heat preset=blobs size=8x8 cells={}x{} steps=29 rate=0.23 boundary={} kernel={}",
+          width, height, boundary, row->name));
       const auto amplitude = [&](std::uint32_t frames) {
         double sum = 0;
-        for (int i = 0; const float u : data_after(scene, frames)) sum += u * mode(i % width, width) * mode(i / width, height), ++i;
+        for (int i = 0; const float u : data_after(scene, frames))
+          sum += u * mode(i % width, width) * mode(i / width, height), ++i;
         return sum;
       };
-      const double per_step = 1 - 0.23 * (4 - 2 * std::cos(wave_number(width)) - 2 * std::cos(wave_number(height)));
-      EXPECT_NEAR(amplitude(3) / amplitude(0), std::pow(per_step, 3 * 29), 1e-4) << row->name << ' ' << boundary;
+      const double per_step =
+          1 - 0.23 * (4 - 2 * std::cos(wave_number(width)) - 2 * std::cos(wave_number(height)));
+      EXPECT_NEAR(amplitude(3) / amplitude(0), std::pow(per_step, 3 * 29), 1e-4)
+          << row->name << ' ' << boundary;
     }
   }
 }
 
 TEST_P(Heat, ConservesHeatAndStaysBoundedAtTheHighestRate) {
   for (const char* boundary : {"insulated", "periodic"}) {
-    const Scene scene = scene_of(std::format("sim=heat preset=blobs size=8x8 cells=150x90 steps=100 rate=0.25 boundary={}", boundary));
+    const Scene scene = scene_of(std::format(
+        "sim=heat preset=blobs size=8x8 cells=150x90 steps=100 rate=0.25 boundary={}", boundary));
     const std::vector<float> later = data_after(scene, 20);
     EXPECT_NEAR(total_of(later) / total_of(data_after(scene, 0)), 1, 1e-5);
     EXPECT_TRUE(std::ranges::all_of(later, [](float u) { return u >= 0 && u <= 1; }));
@@ -46,15 +57,19 @@ TEST_P(Heat, ConservesHeatAndStaysBoundedAtTheHighestRate) {
 
 TEST_P(Heat, FollowsTheDefinitionOnAnyPlate) {
   for_all(on_gpu() ? 150 : 30, [&] {
-    const std::string words = std::format("sim=heat size=8x8 cells={}x{} steps={} rate=0.{:02} boundary={} kernel={} preset={}", any(1, 260), any(1, 150), any(1, 27), any(0, 25),
-                                          any_of(std::array{"insulated", "cold", "periodic"}), any_of(find_simulation("heat").ladder())->name, any_of(std::array{"heaters", "fins"}));
+    const std::string words = std::format(
+        "sim=heat size=8x8 cells={}x{} steps={} rate=0.{:02} boundary={} kernel={} preset={}",
+        any(1, 260), any(1, 150), any(1, 27), any(0, 25),
+        any_of(std::array{"insulated", "cold", "periodic"}),
+        any_of(find_simulation("heat").ladder())->name, any_of(std::array{"heaters", "fins"}));
     RC_LOG() << words;
     RC_ASSERT(static_cast<bool>(verifies(scene_of(words))));
   });
 }
 
 TEST_P(Heat, KeepsPaintedHeatersAndRepeatsThemFromItsSnapshot) {
-  Runner runner(device(), Purpose::exact, scene_of("sim=heat preset=blank cells=40x20 size=80x40 steps=7"));
+  Runner runner(device(), Purpose::exact,
+                scene_of("sim=heat preset=blank cells=40x20 size=80x40 steps=7"));
   runner.run();
   runner.point({.position = {21, 11}, .size = {80, 40}, .down = true});
   runner.run();
@@ -70,10 +85,14 @@ TEST_P(Heat, KeepsPaintedHeatersAndRepeatsThemFromItsSnapshot) {
 
 TEST_P(Heat, TotalsAlikeOnEveryRungOfTheReduction) {
   for (const char* method : {"atomics", "tree", "shuffles", "cub"}) {
-    Runner runner(device(), Purpose::exact, scene_of(std::format("sim=heat preset=blobs cells=301x97 size=8x8 steps=1 sum={}", method)));
+    Runner runner(device(), Purpose::exact,
+                  scene_of(std::format("sim=heat preset=blobs cells=301x97 size=8x8 steps=1 sum={}",
+                                       method)));
     runner.run({.diagnose = true});
-    const double shown = std::stod(runner.simulation().status(runner.settings()).readouts.at(0).value);
-    EXPECT_NEAR(shown / total_of(runner.simulation().data(runner.settings()).values), 1, 2e-5) << method;
+    const double shown =
+        std::stod(runner.simulation().status(runner.settings()).readouts.at(0).value);
+    EXPECT_NEAR(shown / total_of(runner.simulation().data(runner.settings()).values), 1, 2e-5)
+        << method;
   }
 }
 

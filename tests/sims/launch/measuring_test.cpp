@@ -15,7 +15,10 @@ namespace {
 ON_EACH_DEVICE(Measuring);
 
 TEST_P(Measuring, AgreesWithTheHostsClock) {
-  Runner runner(device(), Purpose::timing, scene_of(std::format("sim=fractal size=640x360 kernel=naive re=-0.2 width=0.1 iterations={}", on_gpu() ? 200000 : 100)));
+  Runner runner(
+      device(), Purpose::timing,
+      scene_of(std::format("sim=fractal size=640x360 kernel=naive re=-0.2 width=0.1 iterations={}",
+                           on_gpu() ? 200000 : 100)));
   runner.run();
   runner.finish();
   const Stopwatch stopwatch;
@@ -46,8 +49,11 @@ TEST_P(Measuring, NeverLaunchesWhatIsIllegalAndOffersAFix) {
 }
 
 TEST_P(Measuring, RefusesBeforeASlowLaunchAndNotAfter) {
-  for (const char* words : {"sim=nbody bodies=200000 kernel=tuned grid=1 block=32", "sim=nbody bodies=1000000 kernel=naive block=1", "sim=heat steps=10000 cells=4096x4096 kernel=naive",
-                            "sim=spheres preset=cloud kernel=naive samples=4096", "sim=ripple grid=2000000000 block=1"}) {
+  for (const char* words : {"sim=nbody bodies=200000 kernel=tuned grid=1 block=32",
+                            "sim=nbody bodies=1000000 kernel=naive block=1",
+                            "sim=heat steps=10000 cells=4096x4096 kernel=naive",
+                            "sim=spheres preset=cloud kernel=naive samples=4096",
+                            "sim=ripple grid=2000000000 block=1"}) {
     Runner runner(device(), Purpose::live, scene_of(words));
     EXPECT_FALSE(runner.run()) << words;
     EXPECT_TRUE(contains(runner.setup().refusal_text(), "(modelled)")) << words;
@@ -56,7 +62,8 @@ TEST_P(Measuring, RefusesBeforeASlowLaunchAndNotAfter) {
 
 TEST_P(Measuring, CountsWastedLanesAsArithmeticSays) {
   for (const auto& [block, waste] : {std::pair(32, 0.0), {8, 0.75}, {33, 31.0 / 64}}) {
-    Runner runner(device(), Purpose::exact, scene_of(std::format("sim=ripple size=1056x4 block={}", block)));
+    Runner runner(device(), Purpose::exact,
+                  scene_of(std::format("sim=ripple size=1056x4 block={}", block)));
     runner.run({.trace = true, .count_flops = true});
     EXPECT_NEAR(mean_waste(runner.tracer().download()), waste, 1e-5);
     EXPECT_EQ(runner.tracer().flops(), 24 * 1056 * 4);
@@ -82,9 +89,12 @@ TEST_P(Measuring, FindsTheThreadOfAnyPixel) {
 
 TEST_P(Measuring, ModelsWhyARowAndAColumnDiffer) {
   for (const auto& [block, sectors] : {std::pair("256x1", 4U), {"16x16", 4U}, {"1x256", 32U}}) {
-    Runner runner(device(), Purpose::exact, scene_of(std::format("sim=heat kernel=naive cells=512x512 size=8x8 steps=1 block={}", block)));
+    Runner runner(device(), Purpose::exact,
+                  scene_of(std::format(
+                      "sim=heat kernel=naive cells=512x512 size=8x8 steps=1 block={}", block)));
     runner.run({.trace = true});
-    const std::vector<std::uint32_t> used = inspect(runner, 300, 200).value_or(Inspection{}).sectors;
+    const std::vector<std::uint32_t> used =
+        inspect(runner, 300, 200).value_or(Inspection{}).sectors;
     EXPECT_EQ(used.size(), sectors) << block;
     EXPECT_EQ(std::reduce(used.begin(), used.end()), 128U);
   }
@@ -94,7 +104,8 @@ TEST_P(Measuring, SweepsEveryShapeAndMarksTheIllegal) {
   const Runner runner(device(), Purpose::timing, scene_of("sim=ripple size=64x64"));
   Comparison sweep(device(), plan_study(StudyKind::blocks, runner, 1).trials, {});
   sweep.run_to_end();
-  for (const Trial& trial : sweep.trials()) EXPECT_EQ(trial.result.timed(), trial.result.config.block.count() <= 1024) << trial.label;
+  for (const Trial& trial : sweep.trials())
+    EXPECT_EQ(trial.result.timed(), trial.result.config.block.count() <= 1024) << trial.label;
   EXPECT_GE(std::ranges::count_if(sweep.trials(), &Result::timed, &Trial::result), 60);
 }
 
@@ -111,14 +122,17 @@ TEST(Timeline, KeepsEveryBlockAndNeverOverlapsThem) {
     Trace trace;
     for (std::uint32_t count = any(1, 60); count > 0; --count) {
       const std::uint32_t start = any(0, 500);
-      trace.blocks.push_back({start, start + any(0, 100), 7 * any(0, 3)});  // SM numbers may have gaps.
+      trace.blocks.push_back(
+          {start, start + any(0, 100), 7 * any(0, 3)});  // SM numbers may have gaps.
     }
     const Timeline timeline(trace);
     std::size_t bars = 0;
     for (const Timeline::Row& row : timeline.rows()) {
       for (const Timeline::Slot& slot : row.slots) {
         bars += Timeline::between(slot, 0, timeline.end_ns()).size();
-        for (std::size_t i = 0; i < slot.size(); ++i) RC_ASSERT(trace.blocks[slot[i].block].sm == row.sm && (i == 0 || slot[i - 1].end_ns <= slot[i].start_ns));
+        for (std::size_t i = 0; i < slot.size(); ++i)
+          RC_ASSERT(trace.blocks[slot[i].block].sm == row.sm &&
+                    (i == 0 || slot[i - 1].end_ns <= slot[i].start_ns));
       }
     }
     RC_ASSERT(bars == trace.blocks.size());

@@ -8,15 +8,19 @@
 namespace warplight::testing {
 namespace {
 
-std::string reason(const LaunchConfig& config, const KernelAttributes& kernel = {}) { return validate(config, {}, kernel).value_or(Refusal{}).reason; }
+std::string reason(const LaunchConfig& config, const KernelAttributes& kernel = {}) {
+  return validate(config, {}, kernel).value_or(Refusal{}).reason;
+}
 
 TEST(Validate, NamesTheSumThatBrokeTheLimit) {
   EXPECT_EQ(reason({{}, {64, 64}}), "64×64 = 4,096 threads; this GPU allows 1,024");
-  EXPECT_EQ(reason({{}, {1, 1, 65}}), "z = 65; this GPU allows 1 to 64");
-  EXPECT_EQ(reason({{1, 65536}, {}}), "y = 65,536; this GPU allows 1 to 65,535");
+  EXPECT_EQ(reason({{}, {1, 1, 65}}), "its z is 65; this GPU allows 1 to 64");
+  EXPECT_EQ(reason({{1, 65536}, {}}), "its y is 65,536; this GPU allows 1 to 65,535");
   EXPECT_TRUE(contains(reason({{}, {}, 49153}), "49,153 bytes"));
-  EXPECT_TRUE(contains(reason({{}, {1024}}, {.registers = 65, .max_threads = 896}), "enough for 896 threads"));
-  EXPECT_TRUE(contains(reason({{}, {416}}, {.registers = 162, .max_threads = 384}), "162 registers"));
+  EXPECT_TRUE(contains(reason({{}, {1024}}, {.registers = 65, .max_threads = 896}),
+                       "enough for 896 threads"));
+  EXPECT_TRUE(
+      contains(reason({{}, {416}}, {.registers = 162, .max_threads = 384}), "162 registers"));
   EXPECT_EQ(reason({{INT32_MAX}, {1}, 49152}), "");
 }
 
@@ -28,7 +32,10 @@ TEST(Validate, IsNotFooledByProductsThatWrap) {
 }
 
 TEST(Validate, SuggestsALegalBlockAndLeavesLegalOnesAlone) {
-  const auto nearest = [](Dim3 block, BlockRule rule) { return nearest_block(block, {}, [&](Dim3 other) { return !validate_block(other, {}, rule); }).value_or(Dim3{0}); };
+  const auto nearest = [](Dim3 block, BlockRule rule) {
+    return nearest_block(block, {}, [&](Dim3 other) { return !validate_block(other, {}, rule); })
+        .value_or(Dim3{0});
+  };
   EXPECT_EQ(nearest({64, 64}, {}), (Dim3{32, 32}));
   EXPECT_EQ(nearest({100}, {.whole_warps = true}), Dim3{96});
   for_all(40, [&] {
@@ -42,13 +49,19 @@ TEST(Validate, SuggestsALegalBlockAndLeavesLegalOnesAlone) {
 TEST(Validate, SuggestsALegalGrid) {
   for_all(200, [] {
     const Dim3 block{any(1, 1024)};
-    RC_ASSERT(reason({nearest_grid({any(1, UINT32_MAX), any(1, 1U << any(0, 20)), any(1, 1U << any(0, 20))}, block, {}), block}).empty());
+    RC_ASSERT(reason({nearest_grid(
+                          {any(1, UINT32_MAX), any(1, 1U << any(0, 20)), any(1, 1U << any(0, 20))},
+                          block, {}),
+                      block})
+                  .empty());
   });
 }
 
 TEST(Occupancy, MatchesFiguresWorkedOutByHand) {
   if (!WARPLIGHT_CUDA) GTEST_SKIP() << "needs the CUDA toolkit's header";
-  const auto on = [](const char* gpu, BlockDemand block) { return occupancy_of(find_known_gpu(gpu), block).value_or(Occupancy{}); };
+  const auto on = [](const char* gpu, BlockDemand block) {
+    return occupancy_of(find_known_gpu(gpu), block).value_or(Occupancy{});
+  };
   // 40 registers: 1,280 a warp, 12 warps in each quarter of the SM, so 48 warps.
   EXPECT_EQ(on("h100", {256, 40}).blocks_per_sm, 6U);
   EXPECT_EQ(on("h100", {256, 40}).limiters(), std::vector<std::string_view>{"registers"});
@@ -66,17 +79,21 @@ TEST(DeviceChoice, SaysWhyThereIsNoGpuAndWhatToDo) {
     return survey.problem + ". " + survey.remedy;
   };
   EXPECT_TRUE(contains(complaint(0, 35), "no NVIDIA driver"));
-  EXPECT_TRUE(contains(complaint(12040, 35), "supports CUDA 12.4 and this build needs 13.0. Install driver 580"));
+  EXPECT_TRUE(contains(complaint(12040, 35),
+                       "supports CUDA 12.4 and this build needs 13.0. Install driver 580"));
   EXPECT_TRUE(contains(complaint(13000, 100), "CUDA_VISIBLE_DEVICES"));
   EXPECT_TRUE(contains(complaint(13000, 999), "suspend"));
 }
 
 TEST(DeviceChoice, PrefersTheGpuBehindTheDisplayAndListsTheOthers) {
-  const CudaSurvey survey{.gpus = {{.name = "Old", .index = 0, .major = 6}, {.name = "A", .index = 1, .major = 8}, {.name = "B", .index = 2, .major = 9}}};
+  const CudaSurvey survey{.gpus = {{.name = "Old", .index = 0, .major = 6},
+                                   {.name = "A", .index = 1, .major = 8},
+                                   {.name = "B", .index = 2, .major = 9}}};
   EXPECT_EQ(choose_gpu(survey, {}, 2).name, "B");
   EXPECT_EQ(choose_gpu(survey, {}, 0).name, "A");
   EXPECT_EQ(choose_gpu(survey, 1, 2).name, "A");
-  EXPECT_TRUE(contains(input_error_of([&] { choose_gpu(survey, 5, {}); }), "cuda:1 (A), cuda:2 (B)"));
+  EXPECT_TRUE(
+      contains(input_error_of([&] { choose_gpu(survey, 5, {}); }), "cuda:1 (A), cuda:2 (B)"));
   EXPECT_THROW(choose_gpu(survey, 0, {}), std::runtime_error);
 }
 

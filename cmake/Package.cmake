@@ -1,0 +1,21 @@
+# `cmake --install` and CPack give a folder that runs on a machine with no toolkit and no conda.
+set_target_properties(warplight PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/warplight")
+install(TARGETS warplight)
+install(FILES assets/warplight.desktop DESTINATION share/applications)
+install(FILES assets/warplight.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/warplight)
+install(DIRECTORY docs DESTINATION share/doc/warplight)
+
+# Libraries from a conda environment are bundled; a distribution's are left to its packages.
+cmake_path(GET MPFR_LIBRARY PARENT_PATH library_folder)
+cmake_path(GET library_folder PARENT_PATH environment)
+if(EXISTS "${environment}/conda-meta")
+  install(CODE "set(environment \"${environment}\")\nset(program \"$<TARGET_FILE:warplight>\")")
+  install(SCRIPT "${CMAKE_CURRENT_LIST_DIR}/Bundle.cmake")
+endif()
+
+set(CPACK_GENERATOR TXZ)
+set(CPACK_THREADS 0)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_FILE_NAME "warplight-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+include(CPack)
