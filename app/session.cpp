@@ -16,7 +16,11 @@ constexpr double spare_seconds = 0.012;
 
 Session::Session(Graphics& graphics, const Scene& first, const View& initial, Extent picture_area,
                  Adapt adapt)
-    : view(initial), graphics_(&graphics), picture_area_(picture_area) {
+    : view(initial),
+      picture_timer(graphics.path() != gl::Path::interop),
+      panel_timer(graphics.path() != gl::Path::interop),
+      graphics_(&graphics),
+      picture_area_(picture_area) {
   if (!graphics.device().info().is_gpu && shipped_recording() != nullptr)
     recordings_.push_back(shipped_recording());
   guarded([&] { open(first, adapt); });
@@ -245,7 +249,10 @@ void Session::look_up_scene() {
       break;
     }
   }
-  damage_ = runner().setup().row->mistake ? measure_damage(runner()) : std::nullopt;
+  damage_ =
+      runner().setup().row->mistake && runner().setup().modelled_seconds < live_limit_seconds / 2
+          ? measure_damage(runner())
+          : std::nullopt;
   frozen.kernel = frozen.sim->kernels.front().name;
   frozen.block = frozen.grid = std::nullopt;
   scene_without_launch_ = fingerprint(frozen);

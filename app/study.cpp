@@ -2,10 +2,15 @@
 
 #include <format>
 
+#include "sims/text.hpp"
+
 namespace warplight {
 
 Study::Study(StudyKind kind, const Runner& runner, bool beside_window,
              std::span<const Recording* const> recordings) {
+  const Extent items = runner.setup().plan.items;
+  workload_ = std::format("{} {}", items.height == 1 ? grouped(items.width) : shape_text(items),
+                          plural(runner.scene().sim->item));
   for (const Recording* recording : recordings) {
     plan_ = plan_study(kind, runner, recording->device.sm_count);
     if (std::optional<std::vector<Trial>> filled = recording->fill(plan_.trials)) {
@@ -31,11 +36,10 @@ bool Study::advance() {
 
 std::string Study::title() const {
   const Scene& scene = plan_.trials.front().scene;
-  const std::string size = shape_text(scene.size.value_or(Extent{}));
   if (plan_.kind == StudyKind::ladder)
-    return std::format("{} ladder at {}", scene.sim->title, size);
-  return std::format("{} {} by {} at {}", scene.sim->title, scene.kernel,
-                     plan_.kind == StudyKind::blocks ? "block shape" : "grid size", size);
+    return std::format("{} ladder, {}", scene.sim->title, workload_);
+  return std::format("{} {} by {}, {}", scene.sim->title, scene.kernel,
+                     plan_.kind == StudyKind::blocks ? "block shape" : "grid size", workload_);
 }
 
 std::string Study::source() const {

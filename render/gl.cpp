@@ -79,17 +79,22 @@ Image Surface::read(FirstRow first_row) const {
   return image;
 }
 
-void DrawTimer::begin() {
+void DrawTimer::keep(double milliseconds) {
   constexpr std::size_t kept = 60;
+  if (recent_.size() == kept) recent_.erase(recent_.begin());
+  recent_.push_back(milliseconds);
+}
+
+void DrawTimer::begin() {
+  began_ = std::chrono::steady_clock::now();
+  if (on_host_) return;
   for (; read_ < started_; ++read_) {
     const GLuint query = queries_[read_ % queries_.size()].name();
     GLuint64 value = 0;
     glGetQueryObjectui64v(query, GL_QUERY_RESULT_AVAILABLE, &value);
     if (value == 0) break;
     glGetQueryObjectui64v(query, GL_QUERY_RESULT, &value);
-    if (read_ == 0) continue;  // It includes compiling shaders.
-    if (recent_.size() == kept) recent_.erase(recent_.begin());
-    recent_.push_back(static_cast<double>(value) * 1e-6);
+    if (read_ > 0) keep(static_cast<double>(value) * 1e-6);  // The first includes compiling.
   }
   if (!running_ && started_ - read_ < queries_.size()) {
     glBeginQuery(GL_TIME_ELAPSED, queries_[started_ % queries_.size()].name());
@@ -98,6 +103,11 @@ void DrawTimer::begin() {
 }
 
 void DrawTimer::end() {
+  if (on_host_) {
+    glFinish();
+    keep(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began_)
+             .count());
+  }
   if (!std::exchange(running_, false)) return;
   glEndQuery(GL_TIME_ELAPSED);
   ++started_;

@@ -6,6 +6,7 @@
 
 #include <glm/vec2.hpp>
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -93,12 +94,19 @@ class Surface {
 /// Times drawing on the GPU with a ring of queries that is read without stalling.
 class DrawTimer {
  public:
+  /// Software OpenGL answers queries before it has drawn; `on_host` waits for it instead.
+  explicit DrawTimer(bool on_host) : on_host_(on_host) {}
+
   void begin();
   void end();
   /// The latest times that have come in, in milliseconds.
   [[nodiscard]] const std::vector<double>& recent() const { return recent_; }
 
  private:
+  void keep(double milliseconds);
+
+  bool on_host_;
+  std::chrono::steady_clock::time_point began_;
   std::vector<Query> queries_{4};
   std::size_t started_ = 0;
   std::size_t read_ = 0;

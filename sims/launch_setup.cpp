@@ -22,7 +22,7 @@ double modelled_rate(const LaunchSetup& setup, const DeviceInfo& device) {
   const double resident = threads * std::min<double>(blocks, device.sm_count * setup.blocks_per_sm);
   const double lanes_used = threads / (config.warps_per_block() * warp_size);
   // A lone thread waits several cycles for each result.
-  return std::min(0.4 * device.peak_flops * busy * lanes_used, 0.15 * device.clock_hz * resident);
+  return std::min(0.4 * device.peak_flops * busy * lanes_used, 0.1 * device.clock_hz * resident);
 }
 
 double modelled_seconds(const LaunchSetup& setup, const DeviceInfo& device, bool may_slice) {

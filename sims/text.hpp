@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -41,6 +42,13 @@ std::vector<std::string_view> names_of(const Rows& rows, Name name) {
   names.reserve(std::size(rows));
   for (const auto& row : rows) names.emplace_back(std::invoke(name, row));
   return names;
+}
+
+/// Where `wanted` is in `all`; their size if it is not there.
+template <class Range, class T>
+std::size_t index_of(const Range& all, const T& wanted) {
+  return static_cast<std::size_t>(std::find(std::begin(all), std::end(all), wanted) -
+                                  std::begin(all));
 }
 
 /// Users' text in quotes, cut short and with control characters made visible.

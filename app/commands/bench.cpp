@@ -119,6 +119,7 @@ int bench_window(const Options& options, const Streams& streams) {
   };
   timed_frame();
   const double first_frame = since_start.milliseconds();
+  session.show_tool(static_cast<Tool>(index_of(tool_names, options.tool)));
   std::vector<double> frames;
   for (const Stopwatch budget; frames.size() < 20 || (budget.seconds() < 2 && frames.size() < 400);)
     frames.push_back(timed_frame());
@@ -129,9 +130,11 @@ int bench_window(const Options& options, const Streams& streams) {
                {"first_frame_ms", first_frame},
                {"frame_ms", quantile(frames, 0.5)},
                {"slowest_tenth_ms", quantile(frames, 0.9)},
+               {"slowest_ms", quantile(frames, 1)},
                {"median_ms", kernels},
                {"rest_ms", quantile(frames, 0.5) - kernels}});
 
+  session.show_tool(Tool::none);
   double slowest_switch = 0;
   for (const SimulationType& sim : catalogue()) {
     session.later([&] { session.switch_to(sim); });

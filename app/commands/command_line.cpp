@@ -52,6 +52,14 @@ void add_look_flags(CLI::App& command, Options& options) {
   command.add_option("--scale", options.scale, "Of the panels")->check(CLI::Range(0.5, 4.0));
 }
 
+CLI::Option* add_ui_flags(CLI::App& command, Options& options, const char* help) {
+  CLI::Option* const ui = command.add_flag("--ui", options.ui, help);
+  command.add_option("--tool", options.tool, "With --ui: the tool to open")
+      ->check(one_of("tool", tool_names))
+      ->needs(ui);
+  return ui;
+}
+
 void add_window_flags(CLI::App& command, Options& options) {
   add_look_flags(command, options);
   command.add_option("--monitor", options.monitor, "Full screen on this monitor, counting from 0")
@@ -86,10 +94,7 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
   add_scene_flags(shot, options);
   output(shot, "X.png; for a chart, X.csv too");
   CLI::Option* const ui =
-      shot.add_flag("--ui", options.ui, "The whole window; --size is then the window's");
-  shot.add_option("--tool", options.tool, "With --ui: the tool to open")
-      ->check(one_of("tool", tool_names))
-      ->needs(ui);
+      add_ui_flags(shot, options, "The whole window; --size is then the window's");
   shot.add_flag("--caption", options.caption, "Add the launch line, the median time and the device")
       ->excludes(ui);
   shot.add_option("--chart", options.chart, "A chart instead of the picture")
@@ -103,7 +108,7 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
           bench_command);
   add_scene_flags(bench, options);
   json(bench);
-  bench.add_flag("--ui", options.ui, "Time the whole frame, panels included, offscreen");
+  add_ui_flags(bench, options, "Time the whole frame, panels included, offscreen");
 
   CLI::App& sweep = add("sweep", "Time every block shape or grid size", sweep_command);
   add_scene_flags(sweep, options);

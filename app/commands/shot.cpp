@@ -9,6 +9,7 @@
 #include "app/files/png.hpp"
 #include "app/files/scene_file.hpp"
 #include "app/frame_loop.hpp"
+#include "sims/text.hpp"
 
 namespace warplight {
 namespace {
@@ -36,11 +37,8 @@ Shot picture_shot(Graphics& graphics, const Scene& scene, const Options& options
 
 /// The window or one of its charts, after enough frames for the timings to fill.
 Shot window_shot(Graphics& graphics, Scene scene, const Options& options) {
-  const auto index_in = [](const auto& names, const std::string& name) {
-    return std::ranges::find(names, name) - names.begin();
-  };
   const auto subject =
-      options.ui ? Subject::window : static_cast<Subject>(index_in(subject_names, options.chart));
+      options.ui ? Subject::window : static_cast<Subject>(index_of(subject_names, options.chart));
   const std::string tool = options.ui                     ? options.tool
                            : subject == Subject::timeline ? "replay"
                            : subject == Subject::timings  ? "none"
@@ -50,7 +48,7 @@ Shot window_shot(Graphics& graphics, Scene scene, const Options& options) {
   const std::uint32_t frames = std::exchange(scene.frames, std::nullopt)
                                    .value_or(graphics.device().info().is_gpu ? 240 : 30);
 
-  const View view{.theme = options.theme(), .tool = static_cast<Tool>(index_in(tool_names, tool))};
+  const View view{.theme = options.theme(), .tool = static_cast<Tool>(index_of(tool_names, tool))};
   OffscreenWindow window(graphics, scene, view, size, options.scale);
   Session& session = window.session();
   if (!options.inputs.empty() && extension_of(options.inputs.front()) == recording_extension)

@@ -97,7 +97,7 @@ void draw_lessons(Session& session) {
 }
 
 void draw_help(const Session& session) {
-  if (!ImGui::BeginTable("keys", 2)) return;
+  if (!ImGui::BeginTable("keys", 2, ImGuiTableFlags_SizingStretchSame)) return;
   std::string_view group;
   for (const KeyBinding& binding : key_table()) {
     if (std::exchange(group, binding.group) != binding.group) {

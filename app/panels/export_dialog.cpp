@@ -15,8 +15,7 @@ void draw_size_choice(Session& session, ExportSettings& settings) {
     std::vector<std::string> names;
     for (const Extent size : sizes) names.push_back(shape_text(size));
     row(name, "The picture is rendered anew at this size.");
-    const auto current =
-        static_cast<std::size_t>(std::ranges::find(sizes, settings.size) - sizes.begin());
+    const auto current = index_of(sizes, settings.size);
     if (const auto picked = choice(name, names_of(names, std::identity{}), current,
                                    "The picture is rendered anew at this size."))
       settings.size = sizes.at(*picked);

@@ -135,10 +135,10 @@ void draw_inspector(const Session& session, const Inspection& seen, const Rect& 
          "");
     ImGui::PopStyleVar();
     if (!seen.formula.empty()) ImGui::Separator();
-    for (const std::string& line : seen.formula) paragraph(line, {0.94F, Face::code});
+    for (const std::string& line : seen.formula) paragraph(line, {0.875F, Face::code});
     if (!seen.sectors.empty()) draw_sectors(seen);
   };
-  card("inspector", corner, {on_right ? 1.0F : 0.0F, 0}, em(21), content,
+  card("inspector", corner, {on_right ? 1.0F : 0.0F, 0}, em(22.5F), content,
        ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoScrollbar);
 }
 

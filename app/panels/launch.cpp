@@ -65,7 +65,7 @@ void draw_kernel_control(Session& session) {
   const KernelRow& current = *session.runner().setup().row;
   const std::vector<const KernelRow*> ladder = session.scene().sim->ladder();
   const std::vector<std::string_view> names = names_of(ladder, &KernelRow::name);
-  const auto index = static_cast<std::size_t>(std::ranges::find(ladder, &current) - ladder.begin());
+  const auto index = index_of(ladder, &current);
   ImGui::PushFont(nullptr, em(0.94F));
   const auto picked =
       choice("kernel", names, index, "The kernel (K). Each adds one idea to the one before.");
@@ -94,7 +94,7 @@ void draw_block_control(Session& session) {
   std::vector<std::string> names;
   for (const Dim3 shape : shapes)
     names.push_back(is_list ? shape_text(shape) : shape_text(Extent{shape.x, shape.y}));
-  const auto current = static_cast<std::size_t>(std::ranges::find(shapes, block) - shapes.begin());
+  const auto current = index_of(shapes, block);
   if (const auto picked =
           choice("shapes", names_of(names, std::identity{}), current, "A common block shape.")) {
     session.edit([shape = shapes.at(*picked)](Scene& scene) { scene.block = shape; });

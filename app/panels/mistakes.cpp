@@ -63,6 +63,8 @@ void draw_damage(Session& session) {
       paragraph(std::format("The worst is off by {}.", rounded(damage->largest_error)),
                 small_print());
     ImGui::EndGroup();
+  } else {
+    paragraph("This scene is too slow to run twice more and compare.", small_print());
   }
   if (button("Mend it", "The same launch without the bug (M).", Look::chosen, -FLT_MIN))
     session.later([&] { session.mend(); });

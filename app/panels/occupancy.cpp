@@ -167,9 +167,8 @@ void draw_occupancy(Session& session) {
       known_gpus(), [](const KnownGpu& gpu) -> const std::string& { return gpu.info.name; });
   if (!question.registers_assumed)
     names.emplace_back(session.recorded().result != nullptr ? "Recorded GPU" : "This GPU");
-  const auto current = static_cast<std::size_t>(
-      question.is_present ? std::ssize(names) - 1
-                          : std::ranges::find(names, question.gpu.name) - names.begin());
+  const std::size_t current =
+      question.is_present ? names.size() - 1 : index_of(names, question.gpu.name);
   if (const auto picked =
           choice("gpu", names, current, "The model answers for GPUs that are not here, too.",
                  ImGui::GetContentRegionAvail().x > em(52) ? em(33) : em(9))) {

@@ -80,10 +80,9 @@ void draw_parameter(Session& session, const Parameter& parameter) {
     const std::vector<std::string_view> options = parameter.kind == Kind::toggle
                                                       ? std::vector<std::string_view>{"off", "on"}
                                                       : parameter.choices;
-    const auto current = static_cast<std::size_t>(
-        parameter.kind == Kind::toggle
-            ? int{std::get<bool>(value)}
-            : std::ranges::find(options, std::get<std::string>(value)) - options.begin());
+    const std::size_t current = parameter.kind == Kind::toggle
+                                    ? static_cast<std::size_t>(std::get<bool>(value))
+                                    : index_of(options, std::get<std::string>(value));
     if (const auto picked = choice("choice", options, current, help))
       set_from_text(session, parameter, std::string(options[*picked]));
   }

@@ -143,9 +143,9 @@ void light_block(const Axis& axis, const Timeline& timeline, const BlockTime& bl
 void draw_timeline_chart(Probe& probe) {
   const Timeline& timeline = *probe.timeline();
   const Trace& trace = probe.trace();
-  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(4));
-  const ImVec2 room = ImGui::GetContentRegionAvail() - ImVec2(0, em(1.2F));
+  const ImVec2 room = ImGui::GetContentRegionAvail() - ImVec2(em(4), em(1.2F));
   if (room.x < 1 || room.y < 1) return;
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(4));
   ImGui::InvisibleButton("timeline", room,
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight);
   const Axis axis =

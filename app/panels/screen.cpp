@@ -28,7 +28,7 @@ void draw_side(Session& session) {
     return;
   }
   // A short window shows the launch or the scene, and the time under either.
-  const bool tabbed = ImGui::GetWindowHeight() < em(60) && !session.view.presenting;
+  const bool tabbed = ImGui::GetWindowHeight() < em(57) && !session.view.presenting;
   if (!tabbed) {
     heading("Launch");
   } else {

@@ -54,7 +54,7 @@ void draw_source(Session& session) {
   const std::string file =
       std::ranges::count(files, view.source_file) > 0 ? view.source_file : std::string(own);
 
-  const auto current = static_cast<std::size_t>(std::ranges::find(files, file) - files.begin());
+  const auto current = index_of(files, file);
   if (const auto picked = choice(
           "file", files, current,
           "The running kernel's file, its neighbours, and the helpers that they share.", em(17))) {

@@ -38,7 +38,7 @@ void draw_frame_split(const Session& session, const TimingSummary& summary) {
         "Handing the buffer to CUDA and back, or the copy that stands in for that."},
        {"Drawing",
         quantile(session.picture_timer.recent(), 0.5) + quantile(session.panel_timer.recent(), 0.5),
-        colours().violet, "The picture and the panels, by OpenGL's timer."}}};
+        colours().violet, "The picture and the panels."}}};
   const double whole =
       std::max(std::get<1>(parts[0]) + std::get<1>(parts[1]) + std::get<1>(parts[2]), 1e-9);
   const float width = ImGui::GetContentRegionAvail().x;

@@ -37,7 +37,7 @@ auto planner(const std::array<const KernelCode*, 3>& forms, Style style) {
     const double per_step = precision == Precision::fp32   ? 8
                             : precision == Precision::fp64 ? 8 * device.fp64_slowdown
                             : &forms == &tuned             ? 16
-                                                           : 80;
+                                                           : 140;
     const Place place(request.settings);
     const auto pixels = static_cast<double>(size.count());
     plan.cost = {.flops = pixels * per_step * typical_iterations(place),
@@ -103,7 +103,7 @@ std::vector<Preset> presets() {
       {"spiral", "A spiral at 1e-10", at(valley_re, valley_im, "1e-10", 16384.0, {{"bands", 0.6}})},
       {"deep", "Past doubles, at 1e-28",
        at("-0.743643887037158704752191506114774", "0.131825904205311970493132056385139", "1e-28",
-          100000.0)},
+          100000.0, {{"bands", 3.0}, {"shift", 0.42}})},
       {"abyss", "Past floats' range, at 1e-44",
        at("-0.54820574807047570845821256754673302937669927462288245382444483459499599968089529129"
           "972505947379718",

@@ -37,7 +37,7 @@ void Slicer::plan(const Frame& frame) {
         (stride == 1 || static_cast<double>(plan.items.count()) > 256 * stride * stride);
   }
   const double modelled_seconds = plan.cost.flops / frame.setup.flops_per_second;
-  const double passes = std::max(measured_here_ ? 0 : modelled_seconds / live_limit_seconds,
+  const double passes = std::max(measured_here_ ? 0 : 2 * modelled_seconds / live_limit_seconds,
                                  live ? picture_ms_ / smooth_ms : 0);
   const double wanted = std::clamp<double>(std::ceil(std::sqrt(passes)), 1, widest_stride);
   const std::uint32_t stride = std::bit_ceil(static_cast<std::uint32_t>(wanted));

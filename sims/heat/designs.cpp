@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "sims/random.hpp"
+#include "sims/text.hpp"
 
 namespace warplight::heat {
 namespace {
@@ -26,6 +27,8 @@ std::vector<Stroke> design(std::string_view preset, Extent cells, std::uint32_t 
   const auto dab = [&](Brush brush, glm::dvec2 at, double radius) {
     strokes.push_back(line(brush, at, at, radius, cells));
   };
+  // Coolers would not show on a plate that is as cold as they are.
+  if (preset == "heaters" || preset == "fins") dab(Brush::lukewarm, {0.5, 0.5}, 1e5);
   if (preset == "heaters") {
     // Two spiral arms of discs, one hot and one cold.
     for (const Brush brush : {Brush::cooler, Brush::heater}) {
@@ -56,7 +59,7 @@ std::vector<Stroke> design(std::string_view preset, Extent cells, std::uint32_t 
 }
 
 Stroke stroke_from(const Resolved& item, Extent cells) {
-  const auto brush = std::ranges::find(brush_names, item.text("brush")) - brush_names.begin();
+  const auto brush = index_of(brush_names, item.text("brush"));
   return line(static_cast<Brush>(brush), {item.number("x0"), item.number("y0")},
               {item.number("x1"), item.number("y1")}, item.number("radius"), cells);
 }

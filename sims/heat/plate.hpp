@@ -32,7 +32,7 @@ inline constexpr int multistep_halo = 4;
 inline constexpr int tuned_width = 128;
 inline constexpr int tuned_halo = 12;
 
-enum class Brush : std::uint8_t { heater, cooler, warm, erase };
+enum class Brush : std::uint8_t { heater, cooler, warm, erase, lukewarm };
 
 /// A line with round ends, in cells.
 struct Stroke {

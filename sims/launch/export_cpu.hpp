@@ -16,8 +16,7 @@
 namespace warplight {
 
 inline void note_item(std::size_t index) {
-  if (cpu::owners != nullptr) [[unlikely]]
-    cpu::owners[index] = global_rank();
+  if (cpu::thread_flops != nullptr && cpu::owners != nullptr) cpu::owners[index] = global_rank();
 }
 
 inline void note_flops(unsigned count) {
@@ -30,18 +29,22 @@ KERNEL_CLONES static void run_on_cpu(void* const* pointers) {
   const auto arguments = [&]<std::size_t... Index>(std::index_sequence<Index...>) {
     return std::tuple{*static_cast<const Args*>(pointers[Index])...};
   }(std::index_sequence_for<Args...>{});
-  if constexpr (Cooperative) {
-    std::apply(Function, arguments);
-  } else {
-    const uint3 shape = blockDim;
-    for (unsigned z = 0; z < shape.z; ++z) {
-      for (unsigned y = 0; y < shape.y; ++y) {
+  const auto each_thread = [&, shape = blockDim] {
+    for (threadIdx.z = 0; threadIdx.z < shape.z; ++threadIdx.z) {
+      for (threadIdx.y = 0; threadIdx.y < shape.y; ++threadIdx.y) {
         for (unsigned x = 0; x < shape.x; ++x) {
-          threadIdx = {x, y, z};
+          threadIdx.x = x;
           std::apply(Function, arguments);
         }
       }
     }
+  };
+  if constexpr (Cooperative) {
+    std::apply(Function, arguments);
+  } else if (cpu::thread_flops == nullptr) {  // NOLINT(bugprone-branch-clone)
+    each_thread();  // A copy of its own, from which the compiler can drop the tracing.
+  } else {
+    each_thread();
   }
 }
 

@@ -28,7 +28,7 @@ auto every_sphere(const KernelCode& kernel) {
   return [&kernel](const PlanRequest& request) {
     const std::uint32_t count = expected_spheres(request.settings, request.items);
     Plan plan =
-        plan_rays(kernel, request, 200 + (request.device.info().is_gpu ? 16.0 : 8.0) * count);
+        plan_rays(kernel, request, 200 + (request.device.info().is_gpu ? 26.0 : 8.0) * count);
     if (&kernel == &in_shared_kernel)
       plan.shared_bytes = sizeof(float4) * std::min(count, shared_spheres);
     return plan;

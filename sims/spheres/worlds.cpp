@@ -6,6 +6,7 @@
 
 #include "sims/orbit_camera.hpp"
 #include "sims/random.hpp"
+#include "sims/text.hpp"
 
 namespace warplight::spheres {
 namespace {
@@ -114,12 +115,13 @@ std::vector<Sphere> build_world(const Settings& settings, const Items& items) {
   std::vector<Sphere> world = preset == "cover"   ? cover(count, random)
                               : preset == "cloud" ? cloud(count, random)
                                                   : spiral(count, preset == "lanterns", random);
+  if (preset == "studio" && count > 2)
+    world.back() = {{-13, 11, 9}, 5, Material::emissive, {17, 13.5, 9}};
   if (preset == "furnace") {
     for (Sphere& sphere : world) sphere = {sphere.centre, sphere.radius, sphere.material};
   }
   for (const Resolved& item : items.all()) {
-    const auto material = static_cast<Material>(
-        std::ranges::find(material_names, item.text("material")) - material_names.begin());
+    const auto material = static_cast<Material>(index_of(material_names, item.text("material")));
     const vec3 colour(item.real("red"), item.real("green"), item.real("blue"));
     world.push_back({{item.real("x"), item.real("y"), item.real("z")},
                      item.real("radius"),
@@ -154,7 +156,7 @@ Sky sky_for(const Settings& settings) {
   const std::string& sky = settings.text("sky");
   if (sky == "white") return {vec3(1), vec3(1)};
   if (sky == "night") return {{0, 0, 0.004}, {0.012, 0.018, 0.05}};
-  if (sky == "dusk") return {{1.9, 0.75, 0.25}, {0.1, 0.3, 0.75}};
+  if (sky == "dusk") return {{0.75, 0.3, 0.12}, {0.02, 0.12, 0.36}};
   return {vec3(1), {0.5, 0.7, 1}};
 }
 

@@ -117,9 +117,9 @@ TEST_F(Window, IsDrivenByClicksAndKeys) {
     xdotool(std::format("key {}", key));
     EXPECT_TRUE(title_gets(title));
   }
-  click(1100, 197);  // The 32×32 shape.
+  click(1102, 182);  // The 32×32 shape.
   EXPECT_TRUE(title_gets("dim3(32, 32)"));
-  click(1240, 227);  // The number for x.
+  click(1240, 211);  // The number for x.
   xdotool("key 6 4 Return");
   EXPECT_TRUE(title_gets("dim3(64, 32), 0>>> – not launched"));
   xdotool("sleep 0.3 key m");

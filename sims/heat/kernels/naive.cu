@@ -10,10 +10,14 @@ __global__ void naive(const Plate plate) {
   const auto y = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y + layer_offset());
   if (x >= plate.width || y >= plate.height) return;
 
+  const int i = y * plate.pitch + x;
+  const float* const u = plate.in;
+  const bool on_edge = x == 0 || y == 0 || x == plate.width - 1 || y == plate.height - 1;
   const auto at = [&](int dx, int dy) { return load(plate, x + dx, y + dy); };
-  const float u = at(0, 0);
-  const float next = diffuse(u, at(-1, 0), at(0, -1), at(1, 0), at(0, 1), plate.rate);
-  store(plate, x, y, is_held(plate, x, y) ? u : next);
+  const float next = on_edge ? diffuse(u[i], at(-1, 0), at(0, -1), at(1, 0), at(0, 1), plate.rate)
+                             : diffuse(u[i], u[i - 1], u[i - plate.pitch], u[i + 1],
+                                       u[i + plate.pitch], plate.rate);
+  store(plate, x, y, plate.held[i] != 0 ? u[i] : next);
 }
 
 EXPORT_KERNEL(naive, naive)

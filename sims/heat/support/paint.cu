@@ -20,7 +20,9 @@ __global__ void paint(Plate plate, float* now, unsigned char* held, Stroke strok
   if (nearness <= 0) return;
 
   const int i = y * plate.pitch + x;
-  if (stroke.brush == Brush::warm) {
+  if (stroke.brush == Brush::lukewarm) {
+    now[i] = 0.3F;
+  } else if (stroke.brush == Brush::warm) {
     if (held[i] == 0) now[i] += (1 - now[i]) * nearness * nearness;
   } else {
     held[i] = stroke.brush == Brush::erase ? 0 : 1;

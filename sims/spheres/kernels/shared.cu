@@ -1,4 +1,4 @@
-// Each block first copies the spheres to shared memory. Where they live matters little: the time
+// Each block first copies the spheres to shared memory. That gains a little; but the time
 // goes on testing every sphere, which only the next rung changes.
 
 #include "sims/spheres/path.cuh"
