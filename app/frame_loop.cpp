@@ -23,7 +23,7 @@ void run_frame(Session& session, ui::Interface& interface, const Display& displa
   const ui::Layout layout = layout_of(display, session.view);
   interface.begin_frame(session.view.theme, layout.scale, display.pixels);
   handle_keys(session);
-  panels::draw_screen(session, layout, session.stage().picture());
+  session.guarded([&] { panels::draw_screen(session, layout, session.stage().picture()); });
   if (display.surface != nullptr) {
     display.surface->bind();
   } else {

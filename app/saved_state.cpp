@@ -84,7 +84,9 @@ void Autosave::tick(const Session& session) {
       (saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) != std::future_status::ready))
     return;
   since_ = {};
-  saving_ = std::async(std::launch::async, save_state, folder_, state_of(session));
+  SavedState state = state_of(session);
+  if (std::exchange(last_scene_, state.scene) == state.scene) state.scene.reset();
+  saving_ = std::async(std::launch::async, save_state, folder_, std::move(state));
 }
 
 void Autosave::save_now(const SavedState& state) {

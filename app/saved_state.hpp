@@ -34,6 +34,7 @@ class Autosave {
  private:
   std::filesystem::path folder_;
   Stopwatch since_;
+  std::optional<Scene> last_scene_;
   std::future<void> saving_;
 };
 

@@ -255,6 +255,7 @@ void Session::look_up_scene() {
           : std::nullopt;
   frozen.kernel = frozen.sim->kernels.front().name;
   frozen.block = frozen.grid = std::nullopt;
+  if (frozen.sim->list.grows_while_running) frozen.items = {};
   scene_without_launch_ = fingerprint(frozen);
 }
 

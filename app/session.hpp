@@ -42,6 +42,8 @@ class Session {
   /// Whether nothing is still being measured, replayed up to its frame, or saved.
   [[nodiscard]] bool settled() const;
 
+  /// Runs `work`, and turns any failure but DeviceLost into a notice.
+  void guarded(const std::function<void()>& work);
   void later(std::function<void()> action) { actions_.push_back(std::move(action)); }
   void edit(std::function<void(Scene&)> change);
 
@@ -99,7 +101,6 @@ class Session {
   bool quit = false;
 
  private:
-  void guarded(const std::function<void()>& work);
   [[nodiscard]] Extent picture_size_for(const SimulationType& sim) const;
   void restart_as(const Scene& edited);
   void draw_stage(double seconds);

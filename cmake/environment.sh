@@ -20,14 +20,15 @@ fi
 user_path=$PATH
 PATH=$environment/bin:$PATH
 
-# build TARGET: configures on first use, and again when the environment is a new one.
+# build TARGET [PRESET]: configures on first use, and again when the environment is a new one.
 build() (
+  preset=${2:-release}
   cd "$project"
-  if [[ $(cat build/release/environment 2>/dev/null) != "$environment $project" ]]; then
+  if [[ $(cat "build/$preset/environment" 2>/dev/null) != "$environment $project" ]]; then
     compiler=$environment/bin/$(uname -m)-conda-linux-gnu-g++
     CXX=$compiler CUDAHOSTCXX=$compiler CUDACXX=$environment/bin/nvcc \
-      cmake --preset release --fresh -DCMAKE_PREFIX_PATH="$environment" >&2
-    echo "$environment $project" >build/release/environment
+      cmake --preset "$preset" --fresh -DCMAKE_PREFIX_PATH="$environment" >&2 || exit
+    echo "$environment $project" >"build/$preset/environment"
   fi
-  cmake --build --preset release --target "$1" >&2
+  cmake --build --preset "$preset" --target "$1" >&2
 )

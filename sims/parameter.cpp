@@ -125,6 +125,17 @@ bool Resolved::automatic(std::string_view key) const {
   return std::holds_alternative<Automatic>(at(key));
 }
 
+Parameter seed_parameter(std::string_view help) {
+  return {.key = "seed",
+          .label = "Seed",
+          .help = help,
+          .kind = Kind::integer,
+          .initial = 1.0,
+          .max = UINT32_MAX,
+          .effect = Effect::restart,
+          .advanced = true};
+}
+
 Resolved with_defaults(std::span<const Parameter> parameters, Values given) {
   for (const Parameter& parameter : parameters) given.emplace(parameter.key, parameter.initial);
   return {std::move(given)};

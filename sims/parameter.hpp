@@ -78,6 +78,9 @@ struct Resolved {
   bool operator==(const Resolved&) const = default;
 };
 
+/// Chooses among random scenes.
+Parameter seed_parameter(std::string_view help);
+
 /// Every parameter at its initial value, then `given`.
 Resolved with_defaults(std::span<const Parameter> parameters, Values given = {});
 

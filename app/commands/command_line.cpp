@@ -188,7 +188,8 @@ int run_command_line(std::vector<std::string> arguments, std::ostream& out, std:
     app.require_subcommand(0, 1);
     std::ranges::reverse(arguments);
     app.parse(arguments);
-    platform::catch_interrupts();
+    // A benchmark has no file to clean up, and no reason to linger.
+    if (!app.got_subcommand("bench")) platform::catch_interrupts();
     const int status = command(options, {out, err});
     return out.flush() ? status : fail(1, "the results could not be written");
   } catch (const CLI::Success& done) {

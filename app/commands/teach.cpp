@@ -34,8 +34,7 @@ int step_through(const Lesson& lesson, const Options& options, const Streams& st
   Session& session = window.session();
   if (!options.recording.empty()) session.add_recording(load_recording(options.recording));
   session.teach(lesson);
-  const LessonPlayer& player =
-      session.lesson.value();  // NOLINT(bugprone-unchecked-optional-access)
+  const LessonPlayer& player = session.lesson.value();
 
   bool all_as_expected = true;
   for (std::size_t click = 0; click < player.positions(); ++click, session.move_in_lesson(1)) {

@@ -5,7 +5,8 @@
 namespace warplight {
 
 Still::Still(Graphics& graphics, Purpose purpose, const Scene& scene, bool trace)
-    : stage_(graphics, purpose, scene),
+    : in_background_(purpose == Purpose::live && !graphics.device().info().is_gpu),
+      stage_(graphics, in_background_ ? Purpose::exact : purpose, scene),
       trace_(trace || scene.overlay != Overlay::none),
       frames_(scene.frames.value_or(
           stage_.runner().simulation().frames_for_still(stage_.runner().settings()))) {
@@ -18,20 +19,30 @@ Still::Still(Graphics& graphics, Purpose purpose, const Scene& scene, bool trace
     throw InputError("with 0 frames there is no launch to trace");
 }
 
-bool Still::advance() {
-  if (finished_) return true;
+void Still::run_frame() {
   Runner& runner = stage_.runner();
   runner.require_launchable();
-  const bool evolves = runner.scene().sim->evolves;
+  const std::uint32_t before = runner.simulation().frames_done();
+  runner.run(
+      {.trace = trace_ && runner.scene().sim->evolves && done_ + 1 == frames_, .overlay = false});
+  // A picture made in slices takes several runs to a frame.
+  if (runner.last_report().whole || runner.simulation().frames_done() > before) ++done_;
+  if (done_ % 8 == 0 || runner.setup().modelled_seconds > 0.002) runner.finish();
+}
+
+bool Still::advance() {
+  if (finished_) return true;
+  if (running_.valid()) {
+    if (running_.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready) return false;
+    running_.get();
+  }
   if (done_ < frames_) {
-    const std::uint32_t before = runner.simulation().frames_done();
-    runner.run({.trace = trace_ && evolves && done_ + 1 == frames_, .overlay = false});
-    // A picture made in slices takes several runs to a frame.
-    if (runner.last_report().whole || runner.simulation().frames_done() > before) ++done_;
-    if (done_ % 8 == 0) runner.finish();
+    // The CPU device can take its time on another thread; a GPU is shared with the window.
+    if (in_background_) running_ = std::async(std::launch::async, [this] { run_frame(); });
+    if (!in_background_) run_frame();
     return false;
   }
-  stage_.draw({.advance = false, .trace = trace_ && !evolves});
+  stage_.draw({.advance = false, .trace = trace_ && !stage_.runner().scene().sim->evolves});
   finished_ = true;
   return true;
 }

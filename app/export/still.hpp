@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "app/job.hpp"
 #include "app/stage.hpp"
 
@@ -20,11 +22,15 @@ class Still final : public Job {
   [[nodiscard]] Stage& stage() { return stage_; }
 
  private:
+  void run_frame();
+
+  bool in_background_;
   Stage stage_;
   bool trace_;
   std::uint32_t frames_;
-  std::uint32_t done_ = 0;
+  std::atomic<std::uint32_t> done_ = 0;
   bool finished_ = false;
+  std::future<void> running_;
 };
 
 }  // namespace warplight

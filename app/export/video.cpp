@@ -30,6 +30,11 @@ Video::Video(Graphics& graphics, Purpose purpose, Scene scene, Clip clip)
     start_encoder(scene.size.value_or(default_picture_size));
   if (!scene.frames && !clip_.replay && scene.overlay == Overlay::none) scene.frames = 0;
   start_ = std::make_unique<Still>(graphics, purpose, scene, clip_.replay);
+  // Unlike a still's, a clip's frames are drawn on the window's own thread.
+  if (purpose == Purpose::live) {
+    start_->stage().runner().keep_launches_short();
+    start_->stage().runner().require_launchable();
+  }
 }
 
 Video::~Video() = default;

@@ -11,6 +11,7 @@
 #include "app/files/scene_file.hpp"
 #include "assets/embedded.hpp"
 #include "sims/errors.hpp"
+#include "sims/memo.hpp"
 #include "sims/text.hpp"
 
 namespace warplight {
@@ -100,6 +101,25 @@ void check_ranges(const Recording& recording) {
   }
 }
 
+std::string hash_of(std::initializer_list<std::string_view> parts) {
+  boost::hash2::fnv1a_64 hash;
+  for (const std::string_view part : parts) {
+    hash.update(part.data(), part.size());
+    hash.update("\n", 1);
+  }
+  return std::format("{:016x}", hash.result());
+}
+
+/// Kept from call to call: a list may be long, and seldom changes when the camera does.
+std::string items_hash(const Scene& scene) {
+  static Memo<std::pair<const SimulationType*, Items>, std::string> memo;
+  return *memo.get({scene.sim, scene.items}, [&] {
+    Scene bare = default_scene(*scene.sim);
+    bare.items = scene.items;
+    return hash_of({scene_text(bare)});
+  });
+}
+
 /// Each simulation's kernels and their headers, without comments or spacing.
 const std::string& code_of(const SimulationType& sim) {
   static std::map<const SimulationType*, std::string> known;
@@ -124,7 +144,6 @@ std::string fingerprint(const Scene& scene, std::string_view span) {
   plain.block = scene.block.value_or(sim.kernel(scene.kernel).default_block);
   plain.grid = scene.grid;
   plain.size = scene.size;
-  plain.items = scene.items;
   const Settings settings = resolve(sim, scene.values, {}, {});
   for (const Parameter& parameter : sim.parameters) {
     if (parameter.effect != Effect::look ||
@@ -132,10 +151,7 @@ std::string fingerprint(const Scene& scene, std::string_view span) {
       plain.values.emplace(parameter.key, settings.at(parameter.key));
     }
   }
-  boost::hash2::fnv1a_64 hash;
-  for (const std::string& part : {scene_text(plain), std::string(span), code_of(sim)})
-    hash.update(part.data(), part.size() + 1);
-  return std::format("{:016x}", hash.result());
+  return hash_of({scene_text(plain), items_hash(scene), span, code_of(sim)});
 }
 
 const Result* Recording::result_for(const Trial& trial) const {
@@ -143,8 +159,8 @@ const Result* Recording::result_for(const Trial& trial) const {
   return found == results.end() ? nullptr : &found->second;
 }
 
-const Trace* Recording::trace_for(const Scene& of) const {
-  const auto found = traces.find(fingerprint(of));
+const Trace* Recording::trace_for(const Scene& traced) const {
+  const auto found = traces.find(fingerprint(traced));
   return found == traces.end() ? nullptr : &found->second;
 }
 

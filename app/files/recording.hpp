@@ -19,7 +19,7 @@ struct Recording {
   std::map<std::string, Trace> traces;
 
   [[nodiscard]] const Result* result_for(const Trial& trial) const;
-  [[nodiscard]] const Trace* trace_for(const Scene& scene) const;
+  [[nodiscard]] const Trace* trace_for(const Scene& traced) const;
   /// The trials with their results, if all of them are here.
   [[nodiscard]] std::optional<std::vector<Trial>> fill(std::vector<Trial> trials) const;
 };

@@ -146,7 +146,11 @@ std::string scene_text(const Scene& scene) {
   if (!scene.title.empty()) text += toml_lines({{"title", scene.title}});
   text += toml_lines(scene_pairs(scene)) + toml_lines(sim.parameters, scene.values);
   for (const Resolved& item : scene.items.all()) {
-    text += std::format("\n[[{}]]\n{}", sim.list.name, toml_lines(sim.list.fields, item.values));
+    Values given = item.values;
+    for (const Parameter& field : sim.list.fields) {
+      if (item.at(field.key) == field.initial) given.erase(given.find(field.key));
+    }
+    text += std::format("\n[[{}]]\n{}", sim.list.name, toml_lines(sim.list.fields, given));
   }
   for (const auto& [until_frame, choices] : scene.earlier) {
     text +=

@@ -19,7 +19,9 @@ void LessonPlayer::go_to(Session& session, std::size_t position) {
   session.paused = false;
   // A reveal that changes only the launch leaves the simulation running.
   if (same_step && session.scene().sim == scene().sim) {
-    session.runner().edit(scene());
+    Scene next = scene();
+    next.earlier = session.scene().earlier;
+    session.runner().edit(next);
   } else {
     session.open(scene(), Session::Adapt::no);
   }

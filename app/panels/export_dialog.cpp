@@ -13,6 +13,7 @@ namespace {
 void draw_size_choice(Session& session, ExportSettings& settings) {
   const auto presets = [&](const char* name, const std::array<Extent, 4>& sizes) {
     std::vector<std::string> names;
+    names.reserve(sizes.size());
     for (const Extent size : sizes) names.push_back(shape_text(size));
     row(name, "The picture is rendered anew at this size.");
     const auto current = index_of(sizes, settings.size);

@@ -92,6 +92,7 @@ void draw_block_control(Session& session) {
       session.edit([](Scene& scene) { scene.block.reset(); });
   }
   std::vector<std::string> names;
+  names.reserve(shapes.size());
   for (const Dim3 shape : shapes)
     names.push_back(is_list ? shape_text(shape) : shape_text(Extent{shape.x, shape.y}));
   const auto current = index_of(shapes, block);

@@ -11,9 +11,10 @@ std::optional<Legend> legend_for(const Runner& runner, const Status& status,
   if (overlay == Overlay::none || runner.setup().refusal) return status.legend;
   if (!tracer.ready()) {
     const std::string obstacle = tracer.obstacle(runner.setup());
-    return Legend{
-        .title = "No overlay yet",
-        .note = obstacle.empty() ? "It needs a frame that is one whole launch." : obstacle};
+    return Legend{.title = "No overlay yet",
+                  .note = obstacle.empty()
+                              ? "This frame is too slow for one whole launch, which a trace needs."
+                              : obstacle};
   }
   Legend legend = tracer.legend(overlay);
   const std::string source = tracer.substituted() ? "Recorded on " + std::string(recorded_on) + "."
@@ -37,7 +38,8 @@ void draw_legend(const Legend& legend, ImVec2 bottom_left) {
     paragraph(legend.note, small_print(), width);
   };
   card("legend", bottom_left + ImVec2(em(0.75F), -em(0.75F)), {0, 1},
-       width + 2 * ImGui::GetStyle().WindowPadding.x, content, ImGuiWindowFlags_NoInputs);
+       width + 2 * ImGui::GetStyle().WindowPadding.x, content,
+       ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoScrollbar);
 }
 
 }  // namespace warplight::panels

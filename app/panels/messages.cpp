@@ -55,7 +55,7 @@ void draw_messages(Session& session, const Rect& area) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.7F), em(0.4F)});
     card(
         "activity", area.min + ImVec2(em(0.75F), em(0.75F)), {0, 0}, 0,
-        [&] { label(text, {0.94F}); }, ImGuiWindowFlags_NoInputs);
+        [&] { label(text, {0.94F}); }, ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoScrollbar);
     ImGui::PopStyleVar();
   }
   if (!Interface::current().has_window() ||

@@ -9,7 +9,7 @@ Layout::Layout(ImVec2 size, float display_scale, const View& view) {
   // Type grows with the window: on a projector, and on a large screen that reports no scale.
   const float by_window = std::min(size.x / 1500, size.y / 900);
   const float natural = view.presenting
-                            ? std::max(1.25F * by_window, 1.0F)
+                            ? std::max(1.5F * by_window, 1.1F)
                             : std::max(display_scale, size.y >= 1800 ? 0.75F * by_window : 0);
   // Never so large that the bars no longer fit.
   scale = std::max(
@@ -20,7 +20,7 @@ Layout::Layout(ImVec2 size, float display_scale, const View& view) {
 
   const float top = view.presenting ? 0 : ems(2.9F);
   const float bottom = size.y - ems(1.8F);
-  const float right = size.x - std::min(ems(view.presenting ? 25 : 22), std::round(0.45F * size.x));
+  const float right = size.x - std::min(ems(view.presenting ? 24 : 22), std::round(0.45F * size.x));
   const float drawer_share = view.tool == Tool::none ? 0 : view.tool == Tool::source ? 0.68F : 0.5F;
   const float drawer_top = bottom - std::round(drawer_share * (bottom - top));
   const float tools_top = drawer_top - (view.presenting ? 0 : ems(2.6F));

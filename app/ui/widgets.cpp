@@ -27,6 +27,21 @@ bool font_covers(std::string_view text) {
   return true;
 }
 
+/// Breaks lines only at spaces; ImGui would also break at the comma in 1,024.
+std::string wrapped(std::string_view text, float width) {
+  std::string lines(text);
+  for (std::size_t start = 0, space = 0, end = 0; end <= lines.size(); ++end) {
+    if (end < lines.size() && lines[end] != ' ' && lines[end] != '\n') continue;
+    if (space > start && ImGui::CalcTextSize(&lines[start], &lines[end]).x > width) {
+      lines[space] = '\n';
+      start = space + 1;
+    }
+    space = end;
+    if (lines[end] == '\n') start = end + 1;
+  }
+  return lines;
+}
+
 void draw_icon(Icon icon, ImVec2 centre) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   const auto at = [&](float x, float y) { return centre + ImVec2(x, y) * em(0.36F); };
@@ -74,7 +89,7 @@ void paragraph(std::string_view text, const TextStyle& style, float width) {
   if (width <= 0) width = ImGui::GetContentRegionAvail().x;
   if (font_covers(text)) {
     ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
-    label(text, style);
+    label(wrapped(text, width - 1), style);
     ImGui::PopTextWrapPos();
     return;
   }

@@ -6,7 +6,8 @@
 namespace warplight::fractal {
 namespace {
 
-constexpr double smooth_ms = 40;
+constexpr double smooth_in_motion_ms = 40;
+constexpr double smooth_at_rest_ms = 90;
 constexpr std::uint32_t widest_stride = 4096;
 
 }  // namespace
@@ -37,6 +38,14 @@ void Slicer::plan(const Frame& frame) {
         (stride == 1 || static_cast<double>(plan.items.count()) > 256 * stride * stride);
   }
   const double modelled_seconds = plan.cost.flops / frame.setup.flops_per_second;
+  // A trace needs a whole launch, and is worth a jerk as long as it is a safe one.
+  const double whole_seconds = measured_here_ ? picture_ms_ / 1e3 : modelled_seconds;
+  if (frame.launcher.tracing() && whole_seconds < live_limit_seconds) {
+    stride_ = 1;
+    pass_ = 0;
+    return;
+  }
+  const double smooth_ms = measured_here_ ? smooth_at_rest_ms : smooth_in_motion_ms;
   const double passes = std::max(measured_here_ ? 0 : 2 * modelled_seconds / live_limit_seconds,
                                  live ? picture_ms_ / smooth_ms : 0);
   const double wanted = std::clamp<double>(std::ceil(std::sqrt(passes)), 1, widest_stride);

@@ -186,14 +186,7 @@ std::vector<Parameter> parameters() {
            .max = 64,
            .effect = Effect::look,
            .advanced = true},
-          {.key = "seed",
-           .label = "Seed",
-           .help = "Chooses the blobs.",
-           .kind = Kind::integer,
-           .initial = 1.0,
-           .max = UINT32_MAX,
-           .effect = Effect::restart,
-           .advanced = true}};
+          seed_parameter("Chooses the blobs.")};
 }
 
 ItemList strokes() {

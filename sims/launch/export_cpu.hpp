@@ -55,7 +55,6 @@ static auto cpu_function(Signature<Args...> /*parameters*/) {
 
 }  // namespace warplight
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
 #define KERNEL_ENTRY(name, cooperative, constant, ...)                                     \
   CpuEntry name##_on_cpu(KERNEL_SIGNATURE(__VA_ARGS__) signature) {                        \
     return {#__VA_ARGS__, KERNEL_FILE, cpu_function<&__VA_ARGS__, cooperative>(signature), \
@@ -63,4 +62,3 @@ static auto cpu_function(Signature<Args...> /*parameters*/) {
   }
 
 #define EXPORT_SHARED(type, name) __shared__ type name[cpu::shared_bytes / sizeof(type)];
-// NOLINTEND(bugprone-macro-parentheses)

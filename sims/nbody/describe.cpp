@@ -122,14 +122,7 @@ std::vector<Parameter> parameters() {
        .max = 10,
        .logarithmic = true,
        .advanced = true},
-      {.key = "seed",
-       .label = "Seed",
-       .help = "Chooses the bodies.",
-       .kind = Kind::integer,
-       .initial = 1.0,
-       .max = UINT32_MAX,
-       .effect = Effect::restart,
-       .advanced = true}};
+      seed_parameter("Chooses the bodies.")};
   OrbitCamera{.yaw = 0, .pitch = 48, .distance = 9, .fov = 36}.add_parameters(all, Effect::look);
   return all;
 }

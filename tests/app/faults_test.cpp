@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "app/export/exporter.hpp"
+#include "app/export/still.hpp"
 #include "app/frame_loop.hpp"
 #include "app/recovery.hpp"
 #include "render/window.hpp"
@@ -135,6 +136,14 @@ TEST(Files, ScreenshotsNeverOverwriteAndLeaveTheSceneRunning) {
           .status,
       0);
   EXPECT_EQ(image_in(folder / "warplight-heat-002.png").rgb, image_in(folder / "again.png").rgb);
+}
+
+TEST(Files, AFrameTooSlowForTheWindowIsStillExported) {
+  Graphics graphics({DeviceRequest::Kind::cpu}, false, Graphics::Context::headless);
+  const Scene scene = scene_of("sim=spheres size=1920x1080 samples=2 frames=1");
+  Still still(graphics, Purpose::live, scene);
+  finish(still);
+  EXPECT_EQ(still.stage().runner().simulation().frames_done(), 1U);
 }
 
 TEST(Recovery, KeepsTheSceneButNotTheLaunchAndEndsOnTheCpu) {

@@ -47,8 +47,8 @@ __global__ void colour(Plate plate, uchar4* pixels, Extent size, Placement place
   }
 
   // Blend the four nearest cells.
-  const int left = static_cast<int>(column + 0.5F) - 1;
-  const int top = static_cast<int>(row + 0.5F) - 1;
+  const int left = static_cast<int>(floorf(column - 0.5F));
+  const int top = static_cast<int>(floorf(row - 0.5F));
   const float across = column - 0.5F - static_cast<float>(left);
   const float down = row - 0.5F - static_cast<float>(top);
   const auto at = [&](int dx, int dy) {

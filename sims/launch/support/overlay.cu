@@ -130,7 +130,7 @@ __global__ void overlay_points(OverlayJob job, Vertex* vertices) {
   if (owner.block == nobody) return;
   uchar4& colour = vertices[global_rank()].colour;
   colour = painted(job, owner, colour);
-  if (job.spotlight.block != nobody) colour.w = owner.block == job.spotlight.block ? 255 : 8;
+  if (owner.block == job.spotlight.block) colour.w = 120;
 }
 
 __global__ void hatch_pixels(uchar4* pixels, Extent size, Placement placement, Extent items,
