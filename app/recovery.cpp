@@ -2,9 +2,6 @@
 
 #include <format>
 
-#include "sims/errors.hpp"
-#include "sims/launch/probe_kernels.hpp"
-
 namespace warplight {
 
 SavedState made_safe(SavedState state) {
@@ -37,11 +34,6 @@ std::string recovery_notice(std::uint32_t faults, const std::string& fault) {
       faults >= faults_before_cpu
           ? "That has happened twice, so Warplight carries on with the CPU device."
           : "Warplight started again with your scene, on its default kernel, block and grid.");
-}
-
-void inject_fault(Device& device) {
-  if (!device.info().is_gpu) throw DeviceLost("an injected fault");
-  Launcher(device).launch(poke_kernel, {}, nullptr);
 }
 
 }  // namespace warplight

@@ -17,7 +17,4 @@ std::vector<std::string> restart_arguments(const Options& options, const std::st
                                            Extent window_size);
 std::string recovery_notice(std::uint32_t faults, const std::string& fault);
 
-/// For testing all this: a kernel writes to address 0.
-void inject_fault(Device& device);
-
 }  // namespace warplight

@@ -44,7 +44,7 @@ std::span<const SimulationType> catalogue() {
 }
 
 const SimulationType& find_simulation(std::string_view name) {
-  const auto found = std::ranges::find(catalogue(), trimmed(name), &SimulationType::name);
+  const auto found = std::ranges::find(catalogue(), lowered(trimmed(name)), &SimulationType::name);
   if (found != catalogue().end()) return *found;
   throw InputError(unknown_name("simulation", name, names_of(catalogue(), &SimulationType::name)));
 }

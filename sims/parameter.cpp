@@ -62,7 +62,7 @@ bool allows_automatic(const Parameter& parameter) {
 }  // namespace
 
 Value parse_value(const Parameter& parameter, std::string_view text) {
-  const std::string word = lowered(trimmed(text));
+  std::string word = lowered(trimmed(text));
   if (word == "auto" && allows_automatic(parameter)) return Automatic{};
   switch (parameter.kind) {
     case Kind::toggle:

@@ -32,7 +32,9 @@ void Scene::choose_preset(std::string_view name) {
   set_from_text("preset", name);
 }
 
-void Scene::choose_kernel(std::string_view name) { kernel = sim->kernel(trimmed(name)).name; }
+void Scene::choose_kernel(std::string_view name) {
+  kernel = sim->kernel(lowered(trimmed(name))).name;
+}
 
 Scene default_scene(const SimulationType& sim) {
   Scene scene;
@@ -41,7 +43,7 @@ Scene default_scene(const SimulationType& sim) {
 }
 
 void set_scene_key(Scene& scene, std::string_view key, std::string_view text) {
-  const bool automatic = trimmed(text) == "auto";
+  const bool automatic = lowered(trimmed(text)) == "auto";
   const auto number = [&](Kind kind, double most) {
     return std::get<double>(
         parse_value({.key = key, .kind = kind, .initial = 0.0, .max = most}, text));
@@ -56,7 +58,7 @@ void set_scene_key(Scene& scene, std::string_view key, std::string_view text) {
   } else if (key == "size") {
     scene.size = automatic ? std::nullopt : std::optional(parse_extent(text, longest_picture_side));
   } else if (key == "overlay") {
-    const auto* const found = std::ranges::find(overlay_names, trimmed(text));
+    const auto* const found = std::ranges::find(overlay_names, lowered(trimmed(text)));
     if (found == overlay_names.end()) throw InputError(unknown_name(key, text, overlay_names));
     scene.overlay = static_cast<Overlay>(found - overlay_names.begin());
   } else if (key == "opacity") {

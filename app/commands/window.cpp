@@ -74,8 +74,9 @@ void run_until_closed(gl::Window& window, ui::Interface& interface, Session& ses
       glfwWaitEventsTimeout(0.1);
       continue;
     }
+    // Simulated: a real illegal address can leave a GPU unable to draw for any program.
     if (frame == 30 && options.faults < options.inject_faults)
-      inject_fault(session.graphics().device());
+      throw DeviceLost("an injected fault");
     run_frame(session, interface, display, std::exchange(since_frame, {}).seconds());
     window.set_title(title_of(session));
     glfwSwapBuffers(window.handle());

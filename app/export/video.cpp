@@ -131,7 +131,8 @@ void Video::write(const gl::Image& image) {
 
 bool Video::close() {
   if (encoder_) {
-    encoder_->close(reproc::stream::in);
+    if (const std::error_code error = encoder_->close(reproc::stream::in))
+      throw std::system_error(error, "ffmpeg");
     const auto [status, error] = encoder_->wait(reproc::milliseconds(5));
     if (error == std::errc::timed_out || error == std::errc::interrupted) return false;
     // Some versions of ffmpeg report a full disk, and then success.
@@ -145,8 +146,9 @@ bool Video::close() {
 
 std::string Video::encoder_complaint() {
   std::string complaint;
-  reproc::drain(*encoder_, reproc::sink::null, reproc::sink::string(complaint));
-  return std::string(trimmed(complaint));
+  const std::error_code error =
+      reproc::drain(*encoder_, reproc::sink::null, reproc::sink::string(complaint));
+  return error ? error.message() : std::string(trimmed(complaint));
 }
 
 }  // namespace warplight

@@ -29,6 +29,8 @@ std::string_view likely_fix(std::string_view source, std::string_view line) {
   if (line.find("“") != std::string_view::npos || line.find("”") != std::string_view::npos) {
     return "Use straight quotes (\"), not curly ones.";
   }
+  if (line.find("\u00A0") != std::string_view::npos)
+    return "Replace the no-break space with an ordinary one.";
   const std::size_t equals = line.find('=');
   if (equals == std::string_view::npos) return "";
   const std::string_view value = trimmed(line.substr(equals + 1, line.find('#') - equals - 1));

@@ -51,7 +51,9 @@ void draw_magnifier(const Runner& runner, const Inspection& seen, const gl::Surf
   const Plan& plan = runner.setup().plan;
   const glm::ivec2 items(plan.items.width, plan.items.height);
   fill(rect, colours().background);
-  if (plan.coverage == Coverage::plane) {
+  const bool overhang =
+      plan.coverage == Coverage::plane && glm::min(first + magnified, items) != first + magnified;
+  if (overhang) {
     const Dim3 grid = seen.thread.config.grid;
     const glm::dvec2 reach = glm::dvec2(grid.x, 1.0 * grid.y * grid.z) *
                              glm::dvec2(plan.items_per_block.width, plan.items_per_block.height);
@@ -85,8 +87,7 @@ void draw_magnifier(const Runner& runner, const Inspection& seen, const gl::Surf
   trace([&](std::uint32_t rank) { return seen.in_block(rank); }, rgb(0x4fd1c5), 0.14F);
   trace([&](std::uint32_t rank) { return seen.in_warp(rank); }, rgb(0xffc145), 0.12F);
   trace([&](std::uint32_t rank) { return rank == seen.rank; }, IM_COL32_WHITE, 0.1F);
-  if (high != first + magnified && plan.coverage == Coverage::plane)
-    paragraph("Hatched: threads past the edge, with nothing to do.", small_print());
+  if (overhang) paragraph("Hatched: threads past the edge, with nothing to do.", small_print());
 }
 
 void draw_sectors(const Inspection& seen) {

@@ -33,7 +33,7 @@ using cudaTextureObject_t = unsigned long long;
 namespace warplight {
 
 /// What a simulation of points writes into the vertex buffer. The colour is sRGB; its fourth
-/// byte is the brightness, and 0 marks a point that the grid did not reach.
+/// byte is the brightness: 1 is not drawn, and 0 marks a point that the grid did not reach.
 struct alignas(16) Vertex {
   float3 position;
   uchar4 colour;

@@ -72,7 +72,7 @@ void fill_ring(std::span<Body> bodies) {
   }
 }
 
-/// An exponential disc in the plane y = 0, with a bulge and a halo of faint, heavier bodies.
+/// An exponential disc in the plane y = 0, with a bulge and a halo of dark, heavier bodies.
 class Galaxy {
  public:
   static void fill(std::span<Body> bodies, const Gradient& gradient, Random& random) {
@@ -80,7 +80,7 @@ class Galaxy {
     const std::size_t in_halo = bodies.size() / 4;
     const std::size_t in_bulge = bodies.size() / 10;
     const std::span<Body> stars = bodies.subspan(in_halo + in_bulge);
-    fill_spheroid(bodies.first(in_halo), halo, {90, 100, 170, 2}, random);
+    fill_spheroid(bodies.first(in_halo), halo, {90, 100, 170, 1}, random);
     fill_spheroid(bodies.subspan(in_halo, in_bulge), bulge, shade(colours, 0, 40), random);
     for (Body& star : stars) {
       const double r = -disc_scale * std::log(random.uniform(0.02, 1) * random.uniform(0.02, 1));

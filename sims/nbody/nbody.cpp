@@ -134,7 +134,7 @@ PointView NBody::view(const Settings& settings) const {
   const double light = std::min(0.0022 * 65536 / count_ / (radius * radius), 60.0);
   return {projection * glm::lookAt(OrbitCamera::offset(settings), glm::dvec3(0), {0, 1, 0}),
           static_cast<float>(std::min(radius, 0.12) / (2 * std::tan(fov / 2))),
-          static_cast<float>(0.42 * light * settings.number("exposure"))};
+          static_cast<float>(0.56 * light * settings.number("exposure"))};
 }
 
 }  // namespace warplight::nbody

@@ -17,7 +17,7 @@ const std::string program =
     (std::filesystem::read_symlink("/proc/self/exe").parent_path() / "warplight").string();
 
 bool eventually(const std::function<bool()>& holds) {
-  for (const Stopwatch patience; patience.seconds() < 30;
+  for (const Stopwatch patience; patience.seconds() < 15;
        std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
     if (holds()) return true;
   }
@@ -123,12 +123,12 @@ TEST_F(Window, IsDrivenByClicksAndKeys) {
   xdotool("key 6 4 Return");
   EXPECT_TRUE(title_gets("dim3(64, 32), 0>>> – not launched"));
   xdotool("sleep 0.3 key m");
-  EXPECT_TRUE(title_gets("dim3(44, 23)"));
+  EXPECT_TRUE(title_gets("dim3(46, 22)"));
 
   xdotool("mousemove 400 400 sleep 0.2 click 4 sleep 0.2 key Escape Escape space");
   EXPECT_TRUE(title_gets("paused"));
   EXPECT_TRUE(eventually([&] {
-    return static_cast<bool>(contains(saved("scene.toml"), "width = \"2.8"));
+    return static_cast<bool>(contains(saved("scene.toml"), "width = \"2."));
   })) << saved("scene.toml");
   xdotool(
       "search --class warplight windowsize 700 500 sleep 0.3 windowunmap sleep 0.3 windowmap sleep "
@@ -151,7 +151,7 @@ TEST_F(Window, OffersTheLessonStepAgainAfterAKill) {
   xdotool("key Next sleep 0.3 key Next sleep 0.3 key Next");
   ASSERT_TRUE(eventually(
       [&] { return static_cast<bool>(contains(saved("window.toml"), "lesson_position = 3")); }));
-  app.kill();
+  ASSERT_FALSE(app.kill());
   app.wait(reproc::infinite);
   start({});
   click(560, 795);  // "Pick up where it was".

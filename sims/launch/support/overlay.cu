@@ -130,6 +130,8 @@ __global__ void overlay_points(OverlayJob job, Vertex* vertices) {
   if (owner.block == nobody) return;
   uchar4& colour = vertices[global_rank()].colour;
   colour = painted(job, owner, colour);
+  // Dark bodies have threads too.
+  if (colour.w == 1) colour.w = 4;
   if (owner.block == job.spotlight.block) colour.w = 120;
 }
 

@@ -36,7 +36,7 @@ __global__ void stream_copy(float4* to, const float4* from, unsigned count) {
   if (global_rank() < count) to[global_rank()] = from[global_rank()];
 }
 
-/// Does next to nothing, to time a bare launch; given a null address, tests recovery from a fault.
+/// Does next to nothing, to time a bare launch.
 __global__ void poke(float* address) { *address = 1; }
 
 EXPORT_KERNEL(timer_tick, timer_tick)

@@ -38,6 +38,7 @@ TEST_P(Fractal, PutsPositiveImaginaryAtTheTop) {
 }
 
 TEST_P(Fractal, MatchesExactIterationAtEveryDepth) {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): long coordinates
   for (const char* place :
        {"preset=seahorse", "preset=julia", "preset=spiral", "preset=spiral precision=perturbation",
         "preset=deep", "preset=abyss", "preset=dendrite", "re=0 im=1 width=1e-45 iterations=2000",
@@ -56,6 +57,7 @@ TEST_P(Fractal, MatchesExactIterationAtEveryDepth) {
         scene_of(std::format("sim=fractal size={} {}", on_gpu() ? "1920x1080" : "48x27", place))))
         << place;
   }
+  // NOLINTEND(bugprone-suspicious-missing-comma)
 }
 
 TEST_P(Fractal, GivesOneAnswerOnEveryRung) {
