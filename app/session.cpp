@@ -242,12 +242,16 @@ void Session::look_up_scene() {
   Scene frozen = frozen_scene(runner());
   if (frozen == looked_up_) return;
   looked_up_ = frozen;
-  recorded_ = {};
+  const Trace* const shown = std::exchange(recorded_, {}).trace;
   for (const Recording* recording : recordings_) {
     if (const Result* const result = recording->result_for({"", frozen})) {
       recorded_ = {recording, result, recording->trace_for(frozen)};
       break;
     }
+  }
+  if (recorded_.trace != shown) {
+    runner().forget_trace();
+    probe.capture_again();
   }
   damage_ =
       runner().setup().row->mistake && runner().setup().modelled_seconds < live_limit_seconds / 2

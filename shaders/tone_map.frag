@@ -7,7 +7,7 @@ out vec4 colour;
 
 void main() {
   const vec3 night = vec3(0.0015, 0.0019, 0.0036);
-  vec3 total = texelFetch(light, ivec2(gl_FragCoord.xy), 0).rgb + 0.12 * texture(glow, place).rgb;
+  vec3 total = texelFetch(light, ivec2(gl_FragCoord.xy), 0).rgb + 0.17 * texture(glow, place).rgb;
   // Half floats can overflow where very many bodies meet.
   total = min(total, 6e4);
   // Compress the brightest channel, which keeps the hue, and let the very brightest pale.

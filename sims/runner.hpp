@@ -58,6 +58,7 @@ class Runner {
   /// Checks one frame against the simulation's independent reference.
   Verdict verify();
 
+  void forget_trace() { tracer_.forget(); }
   void point(const Pointer& pointer);
   void animate(double seconds);
 

@@ -127,9 +127,10 @@ Chart compose_chart(Session& session, const ExportSettings& settings) {
   if (settings.subject == Subject::timeline) {
     if (session.probe.timeline() == nullptr)
       throw InputError("There is no timeline yet: open Replay first.");
-    const std::string source = runner.tracer().substituted()
-                                   ? "recorded on " + session.recorded().recording->device.name
-                                   : measured;
+    const std::string source =
+        runner.tracer().substituted() && session.recorded().recording != nullptr
+            ? "recorded on " + session.recorded().recording->device.name
+            : measured;
     return {
         compose_titled(settings, "One launch, block by block",
                        std::format("{}, {}. Colour is block number; the red line starts the tail.",

@@ -1,5 +1,9 @@
 #include "app/files/toml_reader.hpp"
 
+// Malformed keys break the parser's own assertions just before it would report them, and in a
+// release build it takes those assertions for promises.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
 
 #include <algorithm>

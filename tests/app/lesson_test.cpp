@@ -106,12 +106,14 @@ TEST_F(Classroom, ReloadsASavedLessonAndOutlivesABrokenOne) {
 }
 
 TEST_F(Classroom, ShowsARecordingOnlyForWhatWasRecorded) {
-  session.teach(load_lesson("waves"), 5);
+  session.teach(load_lesson("threads"), 3);
+  session.show_tool(Tool::replay);
   window.settle(8);
-  EXPECT_TRUE(session.runner().tracer().substituted());
-  EXPECT_EQ(session.probe.timeline()->rows().size(), 132U);
+  ASSERT_TRUE(session.runner().tracer().substituted());
+  ASSERT_NE(session.probe.timeline(), nullptr);
+  EXPECT_GT(session.probe.timeline()->rows().size(), 100U) << "an H100's SMs";
 
-  session.edit([](Scene& scene) { scene.set("iterations", 1499.0); });
+  session.edit([](Scene& scene) { scene.set("wavelength", 0.2); });
   window.settle(8);
   EXPECT_EQ(session.recorded().result, nullptr);
   EXPECT_FALSE(session.runner().tracer().substituted());

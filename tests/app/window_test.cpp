@@ -135,7 +135,7 @@ TEST_F(Window, IsDrivenByClicksAndKeys) {
       "0.3 windowfocus key s");
   EXPECT_TRUE(
       eventually([&] { return std::filesystem::exists(folder / "warplight-fractal-001.png"); }));
-  xdotool("key ctrl+q");
+  xdotool("keydown ctrl key q sleep 1 keyup ctrl");
   EXPECT_EQ(app.wait(reproc::milliseconds(20000)).first, 0);
 }
 
