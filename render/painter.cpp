@@ -65,7 +65,7 @@ void PointPainter::spread_glow() {
   };
   const Surface* larger = &light_;
   for (Surface& level : glow_) {
-    level.resize(glm::max(larger->size() / 5U, 1U));
+    level.resize(glm::max(larger->size() / (larger == &light_ ? 4U : 3U), 1U));
     blur(*larger, level);
     larger = &level;
   }

@@ -34,7 +34,7 @@ class PointPainter {
   VertexArray points_;
   VertexArray no_vertices_;
   Surface light_{GL_RGBA16F};
-  std::array<Surface, 2> glow_{Surface(GL_RGBA16F), Surface(GL_RGBA16F)};
+  std::array<Surface, 3> glow_{Surface(GL_RGBA16F), Surface(GL_RGBA16F), Surface(GL_RGBA16F)};
 };
 
 }  // namespace warplight::gl

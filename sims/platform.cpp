@@ -1,6 +1,7 @@
 #include "sims/platform.hpp"
 
 #include <dlfcn.h>
+#include <malloc.h>
 #include <unistd.h>
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -28,7 +29,10 @@ std::size_t kibibytes_in(const char* file, std::string_view key) {
 }  // namespace
 
 std::size_t free_memory_bytes() { return kibibytes_in("/proc/meminfo", "MemAvailable:") * 1024; }
-std::size_t resident_memory_bytes() { return kibibytes_in("/proc/self/status", "VmRSS:") * 1024; }
+std::size_t resident_memory_bytes() {
+  malloc_trim(0);
+  return kibibytes_in("/proc/self/status", "VmRSS:") * 1024;
+}
 
 #ifdef __x86_64__
 FlushDenormals::FlushDenormals() : saved_(_mm_getcsr()) {

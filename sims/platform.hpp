@@ -10,6 +10,7 @@
 namespace warplight::platform {
 
 std::size_t free_memory_bytes();
+/// Not counting what the allocator holds but nobody uses.
 std::size_t resident_memory_bytes();
 
 /// Treats denormal floats as zero on this thread while it lives.

@@ -174,9 +174,9 @@ int soak(std::uint32_t actions, std::uint32_t seed) {
     std::cout << std::format("{:>8}  {}\n", duration_text(milliseconds), what);
 
   // Allocators and drivers keep pools, which the early rounds fill.
-  constexpr std::size_t slack = std::size_t{256} << 20;
+  constexpr std::size_t slack = std::size_t{128} << 20;
   return memory.back().first <= memory[1].first + slack &&
-                 memory.back().second <= memory[1].second + slack / 4
+                 memory.back().second <= memory[1].second + slack / 2
              ? 0
              : 1;
 }

@@ -220,10 +220,13 @@ void draw_replay(Session& session) {
   if (button("Capture again", "Trace a new launch.")) session.later([&] { probe.capture_again(); });
   ImGui::SameLine();
   const Trace& trace = probe.trace();
-  const double at_once = static_cast<double>(timeline->most_slots() * timeline->rows().size());
+  const Recorded& recorded = session.recorded();
+  const bool from_recording = runner.tracer().substituted() && recorded.result != nullptr;
+  // Not the timeline's slots: a block that has only a warp or two left overlaps its successors.
+  const double at_once = from_recording
+                             ? recorded.result->blocks_per_sm * recorded.recording->device.sm_count
+                             : runner.setup().blocks_per_sm * runner.device().info().sm_count;
   const std::string warning = timer_warning(trace.tick_ns, timeline->end_ns());
-  const Recording* const recording =
-      runner.tracer().substituted() ? session.recorded().recording : nullptr;
   paragraph(
       !warning.empty()
           ? warning
@@ -233,7 +236,7 @@ void draw_replay(Session& session) {
                 counted(trace.blocks.size(), "block"), duration_text(timeline->end_ns() * 1e-6),
                 rounded(std::max(1.0, static_cast<double>(trace.blocks.size()) / at_once)),
                 percent(1 - 1.0 * timeline->tail_ns() / timeline->end_ns()),
-                recording != nullptr ? "Recorded on " + recording->device.name : "Measured"),
+                from_recording ? "Recorded on " + recorded.recording->device.name : "Measured"),
       {0.875F, Face::regular, warning.empty() ? colours().muted : colours().warm});
   if (trace.tick_ns) draw_timeline_chart(probe);
 }

@@ -20,7 +20,7 @@ Plan plan_rays(const KernelCode& kernel, const PlanRequest& request, double flop
   // A path has about three segments, but a warp waits for its longest, and glass makes long ones.
   plan.cost = {.flops = pixels * rays(request.device.info().is_gpu ? 5 : 3) * flops_per_ray,
                .bytes = 36 * pixels,
-               .serial_flops = rays(12) * flops_per_ray};
+               .serial_flops = rays(40) * flops_per_ray};
   return plan;
 }
 
@@ -167,7 +167,8 @@ std::vector<Preset> presets() {
     return more;
   };
   return {{"cover", "The cover scene: 488 spheres"},
-          {"studio", "Twenty spheres at dusk", still_life({{"aperture", 0.22}, {"sky", "dusk"}})},
+          {"studio", "Twenty spheres at dusk",
+           still_life({{"aperture", 0.22}, {"sky", "dusk"}, {"quality", 8192.0}})},
           {"lanterns", "Lanterns at night",
            still_life({{"aperture", 0.25}, {"sky", "night"}, {"quality", 8192.0}})},
           {"cloud", "A cloud of 100,000", {{"fov", 21.0}}},

@@ -8,6 +8,7 @@ namespace warplight::nbody {
 __global__ void tiled(const Bodies bodies) {
   extern __shared__ float4 tile[];
   const unsigned threads = threads_per_block();
+  if (block_rank() * threads >= bodies.count) return;  // The whole block leaves together.
   const unsigned i = block_rank() * threads + thread_rank();
 
   // A thread with no body of its own stays: it loads, and every thread must reach the barriers.
