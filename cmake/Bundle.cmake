@@ -15,7 +15,8 @@ set(folder "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/warplight")
 file(MAKE_DIRECTORY "${folder}")
 # What is compiled in or embedded needs its licence too.
 set(used "include/(CLI/CLI.hpp|nlohmann/json.hpp|glm/glm.hpp|toml../toml.h|boost/version.hpp)"
-         "libcudart_static.a" "cub/cub.cuh" "nvtx3/nvToolsExt.h" "Ubuntu-R.ttf" "SourceCodePro-Medium.ttf")
+         "libcudart_static.a" "cub/cub.cuh" "nvtx3/nvToolsExt.h" "freetype/freetype.h"
+         "Ubuntu-R.ttf" "SourceCodePro-Medium.ttf")
 foreach(library IN LISTS needed opened)
   cmake_path(GET library FILENAME name)
   file(REAL_PATH "${library}" real)
@@ -26,6 +27,9 @@ foreach(library IN LISTS needed opened)
 endforeach()
 list(JOIN used "|" used)
 
+# The compiler's run-time libraries keep their licences here instead.
+file(COPY "${environment}/share/licenses/"
+     DESTINATION "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/share/licenses/warplight")
 file(GLOB packages "${environment}/conda-meta/*.json")
 foreach(package IN LISTS packages)
   file(STRINGS "${package}" ships REGEX "(${used})\"" LIMIT_COUNT 1)
