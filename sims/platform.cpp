@@ -10,13 +10,14 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 #include <fstream>
 #include <vector>
 
 namespace warplight::platform {
 namespace {
 
-std::atomic<bool> interrupt_seen = false;
+std::atomic<std::time_t> interrupted_at = 0;
 
 std::size_t kibibytes_in(const char* file, std::string_view key) {
   std::ifstream lines(file);
@@ -60,15 +61,18 @@ std::filesystem::path state_folder() {
 void catch_interrupts() {
   for (const int number : {SIGINT, SIGTERM}) {
     std::signal(number, [](int caught) {
-      interrupt_seen = true;
-      std::signal(caught, SIG_DFL);  // A second one ends the program at once.
+      // One Ctrl-C may arrive twice; a later one means that the user has lost patience.
+      std::time_t first = 0;
+      const std::time_t now = std::time(nullptr);
+      if (!interrupted_at.compare_exchange_strong(first, now) && now - first >= 2)
+        _exit(128 + caught);
     });
   }
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
-bool interrupted() { return interrupt_seen; }
+bool interrupted() { return interrupted_at != 0; }
 
 void restart_program(std::span<const std::string> arguments) {
   std::error_code unknown;

@@ -8,6 +8,7 @@
 #include "app/files/png.hpp"
 #include "app/files/scene_file.hpp"
 #include "sims/errors.hpp"
+#include "sims/platform.hpp"
 #include "sims/text.hpp"
 
 namespace warplight {
@@ -123,9 +124,11 @@ void Video::write(const gl::Image& image) {
   }
   for (std::span<const std::uint8_t> rest = image.rgb; !rest.empty();) {
     const auto [taken, error] = encoder_->write(rest.data(), rest.size());
-    if (error && error != std::errc::interrupted)
+    // Ctrl-C reaches ffmpeg too; the caller reports it.
+    if (error && platform::interrupted()) return;
+    if (error)
       throw std::runtime_error("ffmpeg stopped, and nothing was written: " + encoder_complaint());
-    if (!error) rest = rest.subspan(taken);
+    rest = rest.subspan(taken);
   }
 }
 

@@ -158,6 +158,19 @@ TEST_F(Window, OffersTheLessonStepAgainAfterAKill) {
   EXPECT_TRUE(title_gets("step 2, answer"));
 }
 
+TEST(Interrupt, LeavesNothingBehind) {
+  const Scratch folder;
+  reproc::process recorder;
+  ASSERT_FALSE(
+      recorder.start(std::vector<std::string>{program, "record", "ripple", "--size", "64x64",
+                                              "--frames", "1000000", "-o", folder / "clip"}));
+  ASSERT_TRUE(eventually([&] { return !folder.names().empty(); }));
+  ASSERT_FALSE(recorder.terminate());
+  ASSERT_FALSE(recorder.terminate());
+  EXPECT_EQ(recorder.wait(reproc::milliseconds(20000)).first, 1);
+  EXPECT_TRUE(folder.names().empty());
+}
+
 TEST(NoDisplay, NamesTheCommandThatNeedsNone) {
   reproc::options options;
   options.redirect.err.type = reproc::redirect::pipe;
