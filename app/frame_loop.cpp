@@ -23,7 +23,7 @@ void run_frame(Session& session, ui::Interface& interface, const Display& displa
   const ui::Layout layout = layout_of(display, session.view);
   interface.begin_frame(session.view.theme, layout.scale, display.pixels);
   handle_keys(session);
-  session.guarded([&] { panels::draw_screen(session, layout, session.stage().picture()); });
+  session.guarded([&] { panels::draw_screen(session, layout, session.stage()); });
   if (display.surface != nullptr) {
     display.surface->bind();
   } else {
@@ -31,6 +31,7 @@ void run_frame(Session& session, ui::Interface& interface, const Display& displa
   }
   session.panel_timer.begin();
   interface.end_frame();
+  interface.draw();
   session.panel_timer.end();
 }
 

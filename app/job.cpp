@@ -9,15 +9,22 @@
 
 namespace warplight {
 
-void finish(Job& job) {
+void finish(Pieces pieces, const std::string& title, const std::function<double()>& progress) {
   const Stopwatch stopwatch;
   double next_report = 2;
-  while (!job.advance()) {
+  while (!pieces.advance()) {
     if (platform::interrupted()) throw std::runtime_error("interrupted; nothing was written");
     if (stopwatch.seconds() < next_report) continue;
     next_report = 2 + 1.2 * stopwatch.seconds();
-    std::cerr << std::format("{}: {}\n", job.title(), percent(job.progress()));
+    std::cerr << std::format("{}: {}\n", title, percent(progress()));
   }
+}
+
+void finish(Job& job) {
+  const auto all_of = [](Job& whole) -> Pieces {
+    while (!whole.advance()) co_yield give_way;
+  };
+  finish(all_of(job), job.title(), [&] { return job.progress(); });
 }
 
 }  // namespace warplight

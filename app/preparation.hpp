@@ -1,25 +1,27 @@
 #pragma once
 
+#include <functional>
 #include <future>
 #include <list>
 
-#include "sims/simulation.hpp"
-
 namespace warplight {
 
-/// Builds a scene's bodies or spheres on another thread, so that millions do not stall the window.
+/// Slow work on the host, such as reading a file or placing millions of bodies, on another thread.
+/// A later request takes the place of one that is still waiting, without waiting for it.
 class Preparation {
  public:
-  /// Calls `then` once the scene is ready: at once if that is quick, and otherwise from poll().
-  /// A later request takes the place of one that is still waiting.
-  void start(const Scene& scene, const DeviceInfo& device, std::function<void()> then);
+  using Then = std::function<void()>;
+
+  /// Runs `work`, and on this thread what it returns: at once if it is quick, and otherwise from
+  /// poll(). Either throws what `work` threw.
+  void start(std::function<Then()> work);
   void poll();
-  void cancel() { then_ = nullptr; }
-  [[nodiscard]] bool waiting() const { return then_ != nullptr; }
+  void cancel() { waiting_ = false; }
+  [[nodiscard]] bool waiting() const { return waiting_; }
 
  private:
-  std::list<std::future<std::shared_ptr<const void>>> running_;  ///< The last is the one wanted.
-  std::function<void()> then_;
+  std::list<std::future<Then>> running_;  ///< The last is the one wanted.
+  bool waiting_ = false;
 };
 
 }  // namespace warplight

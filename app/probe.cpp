@@ -3,8 +3,8 @@
 namespace warplight {
 
 void Probe::capture_again() {
-  timeline_.reset();
-  trace_ = {};
+  capture_.reset();
+  sorting_.cancel();
   replay_ns.reset();
   playing = false;
   frames_since_trace_ = 0;
@@ -14,12 +14,13 @@ void Probe::prepare(Step& step, const Runner& runner, const View& view, double s
   constexpr std::uint32_t frames_between_traces = 8;
   const bool replaying = view.tool == Tool::replay;
   const bool ready = runner.tracer().ready();
-  if (timeline_ && (!replaying || !ready || runner.epoch() != traced_epoch_)) capture_again();
+  const bool captured = capture_ || capturing();
+  if (captured && (!replaying || !ready || runner.epoch() != traced_epoch_)) capture_again();
   if (!replaying && !view.inspecting && runner.scene().overlay == Overlay::none) return;
 
   ++frames_since_trace_;
   // The replay keeps one launch, and waits a moment for it so as not to show a cold one.
-  step.trace = replaying ? !timeline_ && frames_since_trace_ > 3
+  step.trace = replaying ? !capture_ && !capturing() && frames_since_trace_ > 3
                          : !ready || (frames_since_trace_ >= frames_between_traces &&
                                       (step.advance || !runner.scene().sim->evolves));
   step.trace =
@@ -30,9 +31,9 @@ void Probe::prepare(Step& step, const Runner& runner, const View& view, double s
     step.advance = step.advance || runner.scene().sim->evolves;
   }
 
-  if (playing && timeline_) {
-    replay_ns = replay_ns.value_or(0) + timeline_->end_ns() * seconds / replay_seconds;
-    playing = *replay_ns < timeline_->end_ns();
+  if (playing && capture_) {
+    replay_ns = replay_ns.value_or(0) + capture_->timeline.end_ns() * seconds / replay_seconds;
+    playing = *replay_ns < capture_->timeline.end_ns();
     if (!playing) replay_ns.reset();
   }
   if (replay_ns) step.spotlight.replay_ns = static_cast<unsigned long long>(*replay_ns);
@@ -43,11 +44,15 @@ void Probe::prepare(Step& step, const Runner& runner, const View& view, double s
 
 void Probe::collect(const Runner& runner, const View& view) {
   const Tracer& tracer = runner.tracer();
-  if (view.tool == Tool::replay && !timeline_ && tracer.ready() && frames_since_trace_ == 0) {
-    trace_ = tracer.download();
-    timeline_ = std::make_unique<Timeline>(trace_);
+  sorting_.poll();
+  if (view.tool == Tool::replay && !capture_ && !capturing() && tracer.ready() &&
+      frames_since_trace_ == 0) {
     traced_epoch_ = runner.epoch();
     ++serial_;
+    sorting_.start([this, trace = tracer.download()]() mutable -> Preparation::Then {
+      return
+          [this, sorted = std::make_shared<const Capture>(std::move(trace))] { capture_ = sorted; };
+    });
   }
   inspection_.reset();
   if (!pointed_pixel || !(view.inspecting || view.tool == Tool::replay)) return;

@@ -1,10 +1,17 @@
 #pragma once
 
+#include "app/preparation.hpp"
 #include "app/stage.hpp"
 #include "app/view.hpp"
 #include "sims/inspection.hpp"
 
 namespace warplight {
+
+/// The launch that the replay shows.
+struct Capture {
+  Trace trace;
+  Timeline timeline{trace};
+};
 
 /// Decides when to trace, and holds what overlays, the inspector and the replay make of it.
 class Probe {
@@ -26,15 +33,15 @@ class Probe {
   float replay_seconds = 8;
 
   [[nodiscard]] const std::optional<Inspection>& inspection() const { return inspection_; }
-  [[nodiscard]] const Timeline* timeline() const { return timeline_.get(); }
-  [[nodiscard]] const Trace& trace() const { return trace_; }
+  [[nodiscard]] const std::shared_ptr<const Capture>& capture() const { return capture_; }
+  [[nodiscard]] bool capturing() const { return sorting_.waiting(); }
   /// Changes with each timeline.
   [[nodiscard]] std::uint64_t serial() const { return serial_; }
 
  private:
   std::optional<Inspection> inspection_;
-  Trace trace_;
-  std::unique_ptr<Timeline> timeline_;
+  std::shared_ptr<const Capture> capture_;
+  Preparation sorting_;
   std::uint64_t serial_ = 0;
   std::uint32_t frames_since_trace_ = 0;
   std::uint64_t traced_epoch_ = 0;

@@ -11,6 +11,15 @@ namespace {
 
 /// What a frame may spend on work other than its own picture.
 constexpr double spare_seconds = 0.012;
+/// Work that takes longer than this gets a frame to itself.
+constexpr double slow_seconds = 0.04;
+
+bool same_work(const Scene& a, const Scene& b) {
+  if (a.sim != b.sim || a.size != b.size) return false;
+  const auto settings = [](const Scene& of) { return resolve(*of.sim, of.values, {}, {}); };
+  return !differ(*a.sim, settings(a), settings(b), Effect::result) &&
+         (a.sim->list.grows_while_running || a.items == b.items);
+}
 
 }  // namespace
 
@@ -57,7 +66,17 @@ void Session::edit(std::function<void(Scene&)> change) {
     if (edited.sim != sim) return;
     apply(edited);
     if (!runner().restarts_for(edited)) return runner().edit(edited);
-    preparation_.start(edited, graphics_->device().info(), [this, edited] { restart_as(edited); });
+    when_ready(edited, [this, edited] { restart_as(edited); });
+  });
+}
+
+void Session::when_ready(const Scene& scene, std::function<void()> then) {
+  preparation_.cancel();
+  if (!scene.sim->prepare) return then();
+  preparation_.start([scene,
+                      settings = resolve(*scene.sim, scene.values, graphics_->device().info(), {}),
+                      go_on = std::move(then)] {
+    return [kept_until_used = scene.sim->prepare(settings, scene.items), go_on] { go_on(); };
   });
 }
 
@@ -74,7 +93,7 @@ void Session::restart_as(const Scene& edited) {
 }
 
 void Session::open_when_ready(const Scene& scene, bool then_pause) {
-  preparation_.start(scene, graphics_->device().info(), [this, scene, then_pause] {
+  when_ready(scene, [this, scene, then_pause] {
     open(scene);
     pause_when_caught_up_ = then_pause;
     paused = false;
@@ -98,15 +117,22 @@ void Session::open(Scene scene, Adapt adapt) {
 }
 
 void Session::open_named(const std::string& name) {
-  if (extension_of(name) == recording_extension) {
-    Recording recording = load_recording(name);
-    if (!recording.scene.empty()) open_when_ready(parse_scene(recording.scene, name));
-    add_recording(std::move(recording));
-  } else if (names_a_lesson(name)) {
-    teach(load_lesson(name));
-  } else {
-    open_when_ready(load_scene(name), extension_of(name) == ".png");
-  }
+  preparation_.start([this, name]() -> Preparation::Then {
+    if (extension_of(name) == recording_extension) {
+      const auto recording = std::make_shared<Recording>(load_recording(name));
+      const auto scene = recording->scene.empty()
+                             ? std::nullopt
+                             : std::optional(parse_scene(recording->scene, name));
+      return [this, recording, scene] {
+        add_recording(std::move(*recording));
+        if (scene) open_when_ready(*scene);
+      };
+    }
+    if (names_a_lesson(name)) return [this, read = load_lesson(name)] { teach(read); };
+    return [this, scene = load_scene(name), saved_picture = extension_of(name) == ".png"] {
+      open_when_ready(scene, saved_picture);
+    };
+  });
 }
 
 void Session::switch_to(const SimulationType& sim) {
@@ -154,7 +180,11 @@ void Session::pin_current() {
   const LaunchSetup& setup = runner().setup();
   const Spread time = runner().timings().simulation;
   if (time.count == 0 || setup.refusal) throw InputError("There are no times to pin yet.");
-  pin = {std::string(setup.row->name), setup.config, time, scene_without_launch_};
+  pin = {std::string(setup.row->name), setup.config, time, frozen_scene(runner())};
+}
+
+bool Session::same_scene_as(const Pin& other) const {
+  return looked_up_.sim != nullptr && same_work(other.scene, looked_up_);
 }
 
 void Session::mend() {
@@ -170,7 +200,7 @@ void Session::mend() {
 
 void Session::tick(double seconds, const std::function<Extent()>& picture_area) {
   const Stopwatch stopwatch;
-  const SimulationType* const before = scene().sim;
+
   for (const auto& action : std::exchange(actions_, {})) guarded(action);
   guarded([&] { preparation_.poll(); });
   picture_area_ = picture_area();
@@ -182,11 +212,22 @@ void Session::tick(double seconds, const std::function<Extent()>& picture_area) 
     });
   }
   if (lesson) guarded([&] { lesson->reload_if_saved(*this); });
-  advance_jobs();
   guarded([&] { look_up_scene(); });
-  // One slow piece of work is enough for a frame; the picture can wait for the next.
-  if (stopwatch.seconds() > 10 * spare_seconds && scene().sim == before) return;
 
+  // A frame has time for one slow piece of work: an action, a job's, or the picture.
+  const LaunchSetup& setup = runner().setup();
+  const bool slow_picture =
+      std::max(last_picture_seconds_,
+               setup.refusal ? setup.standing_seconds : setup.modelled_seconds) > 2 * slow_seconds;
+  if (stopwatch.seconds() < slow_seconds && !(slow_picture && picture_waited_)) advance_jobs();
+  picture_waited_ = stopwatch.seconds() > (slow_picture ? 0.5 : 3) * slow_seconds;
+  if (!picture_waited_) draw_picture(seconds);
+  status_ = runner().simulation().status(runner().settings());
+  notices.expire();
+}
+
+void Session::draw_picture(double seconds) {
+  const Stopwatch stopwatch;
   const std::size_t errors = notices.errors_so_far();
   // After a stall, such as a covered window on Wayland, carry on rather than leap ahead.
   guarded([&] { draw_stage(std::min(seconds, 0.1)); });
@@ -198,22 +239,25 @@ void Session::tick(double seconds, const std::function<Extent()>& picture_area) 
     paused = true;
   }
   guarded([&] { draw_inset(); });
-  notices.expire();
+  last_picture_seconds_ = stopwatch.seconds();
 }
 
 void Session::draw_stage(double seconds) {
   Runner& live = runner();
   const Stopwatch catching_up;
+  const bool behind = !live.caught_up();
   while (!live.caught_up() && catching_up.seconds() < 2 * spare_seconds && live.run())
     live.finish();
+
   if (live.caught_up() && std::exchange(pause_when_caught_up_, false)) paused = true;
 
-  Step step{.advance = live.caught_up() && (!paused || std::exchange(step_once_, false)),
+  Step step{.advance = !behind && (!paused || std::exchange(step_once_, false)),
             .recorded = recorded_.trace};
   if (step.advance) live.animate(seconds);
-  step.diagnose = since_diagnosis_.seconds() > 0.5 || live.simulation().frames_done() == 0;
+  step.diagnose =
+      !behind && (since_diagnosis_.seconds() > 0.5 || live.simulation().frames_done() == 0);
   if (step.diagnose) since_diagnosis_ = {};
-  probe.prepare(step, live, view, seconds);
+  if (!behind) probe.prepare(step, live, view, seconds);
   if (live.setup().refusal) step.advance = false;
 
   if (stage_->launch(step)) {
@@ -222,7 +266,6 @@ void Session::draw_stage(double seconds) {
     picture_timer.end();
   }
   probe.collect(live, view);
-  status_ = live.simulation().status(live.settings());
 }
 
 void Session::draw_inset() {
@@ -241,6 +284,7 @@ void Session::draw_inset() {
 void Session::look_up_scene() {
   Scene frozen = frozen_scene(runner());
   if (frozen == looked_up_) return;
+  const bool same_kernel = frozen.sim == looked_up_.sim && frozen.kernel == looked_up_.kernel;
   looked_up_ = frozen;
   const Trace* const shown = std::exchange(recorded_, {}).trace;
   for (const Recording* recording : recordings_) {
@@ -253,19 +297,21 @@ void Session::look_up_scene() {
     runner().forget_trace();
     probe.capture_again();
   }
-  damage_ =
-      runner().setup().row->mistake && runner().setup().modelled_seconds < live_limit_seconds / 2
-          ? measure_damage(runner())
-          : std::nullopt;
-  frozen.kernel = frozen.sim->kernels.front().name;
-  frozen.block = frozen.grid = std::nullopt;
-  if (frozen.sim->list.grows_while_running) frozen.items = {};
-  scene_without_launch_ = fingerprint(frozen);
+  comparing_.reset();
+  if (!same_kernel) damage_.reset();
+  if (runner().setup().row->mistake) comparing_.emplace(measure_damage(runner(), damage_));
+}
+
+void Session::cancel_exports() {
+  for (std::unique_ptr<Job>& job : std::exchange(exports, {})) {
+    if (!job->stop()) cancelled_.push_back(std::move(job));
+  }
 }
 
 void Session::advance_jobs() {
   const Stopwatch stopwatch;
-  const auto work_on = [&](Job& job) {
+  std::erase_if(cancelled_, [](const auto& job) { return job->stop(); });
+  const auto work_on = [&](auto& job) {
     bool done = false;
     const std::size_t errors = notices.errors_so_far();
     guarded([&] {
@@ -273,6 +319,11 @@ void Session::advance_jobs() {
     });
     return std::pair(done, notices.errors_so_far() != errors);
   };
+  if (comparing_) {
+    const auto [done, failed] = work_on(*comparing_);
+    if (failed) damage_.reset();
+    if (done || failed) comparing_.reset();
+  }
   if (!exports.empty()) {
     const auto [done, failed] = work_on(*exports.front());
     if (done) notices.add(exports.front()->outcome());
@@ -288,8 +339,8 @@ bool Session::settled() const {
   const bool measuring =
       (lesson && lesson->experiment() != nullptr && !lesson->experiment()->done()) ||
       (sweep_ && !sweep_->done()) || (ladder_ && !ladder_->done());
-  return !measuring && !preparing() && !wanted_study_ && actions_.empty() && exports.empty() &&
-         (runner().caught_up() || runner().setup().refusal);
+  return !measuring && !comparing() && !probe.capturing() && !preparing() && !wanted_study_ &&
+         actions_.empty() && exports.empty() && (runner().caught_up() || runner().setup().refusal);
 }
 
 }  // namespace warplight

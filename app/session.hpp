@@ -17,7 +17,7 @@ struct Pin {
   std::string kernel;
   LaunchConfig config;
   Spread time;
-  std::string scene;  ///< The fingerprint of all but its launch.
+  Scene scene;
 };
 
 /// What a recording holds for the scene on screen.
@@ -35,6 +35,9 @@ class Session {
 
   Session(Graphics& graphics, const Scene& first, const View& initial, Extent picture_area,
           Adapt adapt);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() { cancel_exports(); }
 
   /// One frame of everything but drawing the panels. A failure becomes a notice and leaves the
   /// scene as it was; only DeviceLost gets out.
@@ -51,7 +54,7 @@ class Session {
   void open(Scene scene, Adapt adapt = Adapt::to_device);
   /// Opens it once its bodies or spheres are built; the running scene carries on until then.
   void open_when_ready(const Scene& scene, bool then_pause = false);
-  /// A scene, a lesson or a recording, by name or path.
+  /// A scene, a lesson or a recording, by name or path, once it has been read.
   void open_named(const std::string& name);
   /// Each simulation keeps its state while another is on screen.
   void switch_to(const SimulationType& sim);
@@ -66,6 +69,7 @@ class Session {
   void start_study(StudyKind kind) { wanted_study_ = kind; }
   void pin_current();
   void mend();
+  void cancel_exports();
   /// A saved picture is shown as it was saved.
   void pause_when_caught_up() { pause_when_caught_up_ = true; }
   void single_step() { paused = step_once_ = true; }
@@ -81,9 +85,8 @@ class Session {
   [[nodiscard]] std::span<const Recording* const> recordings() const { return recordings_; }
   [[nodiscard]] const Recorded& recorded() const { return recorded_; }
   [[nodiscard]] const std::optional<Damage>& damage() const { return damage_; }
-  [[nodiscard]] bool same_scene_as(const Pin& other) const {
-    return other.scene == scene_without_launch_;
-  }
+  [[nodiscard]] bool comparing() const { return comparing_.has_value(); }
+  [[nodiscard]] bool same_scene_as(const Pin& other) const;
   [[nodiscard]] std::unique_ptr<Study>& study_for(Tool tool) {
     return tool == Tool::ladder ? ladder_ : sweep_;
   }
@@ -102,7 +105,10 @@ class Session {
 
  private:
   [[nodiscard]] Extent picture_size_for(const SimulationType& sim) const;
+  /// Builds its bodies or spheres on another thread first.
+  void when_ready(const Scene& scene, std::function<void()> then);
   void restart_as(const Scene& edited);
+  void draw_picture(double seconds);
   void draw_stage(double seconds);
   void draw_inset();
   void look_up_scene();
@@ -120,13 +126,16 @@ class Session {
   bool pause_when_caught_up_ = false;
   Stopwatch since_diagnosis_;
   Scene last_drawn_;
+  double last_picture_seconds_ = 0;
+  bool picture_waited_ = false;
+  std::vector<std::unique_ptr<Job>> cancelled_;  ///< Until their threads have stopped.
 
   std::vector<std::unique_ptr<Recording>> own_recordings_;
   std::vector<const Recording*> recordings_;
   Scene looked_up_;
   Recorded recorded_;
-  std::string scene_without_launch_;
   std::optional<Damage> damage_;
+  std::optional<Pieces> comparing_;
   std::optional<StudyKind> wanted_study_;
   std::unique_ptr<Study> sweep_;
   std::unique_ptr<Study> ladder_;

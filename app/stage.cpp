@@ -9,16 +9,41 @@ bool Stage::launch(const Step& step) {
              .unmap = [&] { mapping.reset(); }});
 }
 
-void Stage::paint() {
-  const Extent size = runner_.settings().size;
-  picture_.resize({size.width, size.height});
-  if (!runner_.scene().sim->draws_points) {
-    gl::paint_pixels(picture_, buffer_.name());
-    return;
-  }
+Pieces Stage::launch_in_background(Step step) {
+  const gl::SharedBuffer::Mapping mapping(buffer_, runner_.canvas_bytes());
+  co_yield in_background(
+      [&] { runner_.run(step, {.map = [&](std::size_t) { return mapping.address(); }}); });
+}
+
+std::vector<gl::Pass> Stage::passes(std::uint64_t most_pixels) {
+  const glm::uvec2 size(runner_.settings().size.width, runner_.settings().size.height);
+  if (!runner_.scene().sim->draws_points)
+    return gl::pixel_passes(picture_, size, buffer_.name(), most_pixels);
   const PointView view = runner_.simulation().view(runner_.settings());
-  graphics_->point_painter().paint(picture_, {buffer_.name(), runner_.setup().plan.items.width,
-                                              view.view_projection, view.radius, view.brightness});
+  return graphics_->point_painter().passes(picture_, size, layers_,
+                                           {buffer_.name(), runner_.setup().plan.items.width,
+                                            view.view_projection, view.radius, view.brightness},
+                                           most_pixels);
+}
+
+void Stage::paint() {
+  for (const gl::Pass& pass : passes(UINT64_MAX)) pass();
+}
+
+Pieces Stage::paint_in_pieces() {
+  for (const gl::Pass& pass : passes(gl::pixels_in_a_band)) {
+    pass();
+    glFinish();
+    co_yield give_way;
+  }
+}
+
+Pieces Stage::read(gl::Image& image) const {
+  image.start(picture_.size());
+  for (const gl::Band band : gl::bands(picture_.size(), gl::pixels_in_a_band)) {
+    picture_.read(band, gl::Surface::FirstRow::top, image);
+    co_yield give_way;
+  }
 }
 
 }  // namespace warplight

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/graphics.hpp"
+#include "sims/pieces.hpp"
 #include "sims/runner.hpp"
 
 namespace warplight {
@@ -9,10 +10,13 @@ namespace warplight {
 class Stage {
  public:
   Stage(Graphics& graphics, Purpose purpose, const Scene& scene,
-        Extent size_if_free = default_picture_size, std::optional<gl::Path> path = {})
+        Extent size_if_free = default_picture_size)
+      : Stage(graphics, graphics.device(), graphics.path(), purpose, scene, size_if_free) {}
+  Stage(Graphics& graphics, Device& device, gl::Path path, Purpose purpose, const Scene& scene,
+        Extent size_if_free = default_picture_size)
       : graphics_(&graphics),
-        runner_(graphics.device(), purpose, scene, size_if_free),
-        buffer_(path.value_or(graphics.path()), graphics.device().stream()) {}
+        runner_(device, purpose, scene, size_if_free),
+        buffer_(path, device.stream()) {}
 
   /// Returns false, keeping the last picture, if the configuration is refused.
   bool draw(const Step& step = {}) { return launch(step) && (paint(), true); }
@@ -20,16 +24,24 @@ class Stage {
   bool launch(const Step& step);
   void paint();
 
+  // The same for an export, which may be far too large to draw between two of the window's frames.
+  /// Only on a CPU device that nothing else uses.
+  Pieces launch_in_background(Step step);
+  Pieces paint_in_pieces();
+  Pieces read(gl::Image& image) const;
+
   [[nodiscard]] Runner& runner() { return runner_; }
   [[nodiscard]] const Runner& runner() const { return runner_; }
   /// 0×0 until something has been drawn. Its top row comes first.
   [[nodiscard]] const gl::Surface& picture() const { return picture_; }
-  [[nodiscard]] gl::Image image() const { return picture_.read(gl::Surface::FirstRow::top); }
 
  private:
+  std::vector<gl::Pass> passes(std::uint64_t most_pixels);
+
   Graphics* graphics_;
   Runner runner_;
   gl::SharedBuffer buffer_;
+  gl::PointPainter::Layers layers_;
   gl::Surface picture_;
 };
 

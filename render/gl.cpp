@@ -37,6 +37,21 @@ Program::Program(const std::string& vertex, const std::string& fragment) {
   if (linked == GL_FALSE) throw std::runtime_error("OpenGL could not link the shader " + fragment);
 }
 
+void Image::start(glm::uvec2 whole) {
+  size = whole;
+  rgb.clear();
+  rgb.reserve(std::size_t{3} * size.x * size.y);
+}
+
+std::vector<Band> bands(glm::uvec2 size, std::uint64_t most_pixels) {
+  const auto rows =
+      static_cast<std::uint32_t>(std::clamp<std::uint64_t>(most_pixels / size.x, 1, size.y));
+  std::vector<Band> all;
+  for (std::uint32_t first = 0; first < size.y; first += rows)
+    all.push_back({first, std::min(rows, size.y - first)});
+  return all;
+}
+
 void Surface::resize(glm::uvec2 size) {
   if (size == size_) return;
   size_ = {};
@@ -52,11 +67,11 @@ void Surface::resize(glm::uvec2 size) {
   size_ = size;
 }
 
-void Surface::upload(glm::uvec2 size, const void* rgba) {
-  resize(size);
+void Surface::upload(Band band, const void* rgba) {
   glBindTexture(GL_TEXTURE_2D, texture_.name());
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, static_cast<GLsizei>(size.x),
-                  static_cast<GLsizei>(size.y), GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, static_cast<GLint>(band.first),
+                  static_cast<GLsizei>(size_.x), static_cast<GLsizei>(band.rows), GL_RGBA,
+                  GL_UNSIGNED_BYTE, rgba);
 }
 
 void Surface::bind() const {
@@ -65,18 +80,22 @@ void Surface::bind() const {
 }
 
 Image Surface::read(FirstRow first_row) const {
+  Image image{size_};
+  read({0, size_.y}, first_row, image);
+  return image;
+}
+
+void Surface::read(Band band, FirstRow first_row, Image& image) const {
   const std::size_t row = std::size_t{size_.x} * 3;
-  Image image{size_, std::vector<std::uint8_t>(row * size_.y)};
+  image.rgb.resize(image.rgb.size() + row * band.rows);
+  std::uint8_t* const added = image.rgb.data() + image.rgb.size() - row * band.rows;
   bind();
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, static_cast<GLsizei>(size_.x), static_cast<GLsizei>(size_.y), GL_RGB,
-               GL_UNSIGNED_BYTE, image.rgb.data());
+  glReadPixels(0, static_cast<GLint>(band.first), static_cast<GLsizei>(size_.x),
+               static_cast<GLsizei>(band.rows), GL_RGB, GL_UNSIGNED_BYTE, added);
   check("reading a picture");
-  for (std::size_t y = 0; first_row == FirstRow::bottom && y < size_.y / 2; ++y) {
-    std::uint8_t* const upper = &image.rgb[y * row];
-    std::swap_ranges(upper, upper + row, &image.rgb[(size_.y - 1 - y) * row]);
-  }
-  return image;
+  for (std::size_t y = 0; first_row == FirstRow::bottom && y < band.rows / 2; ++y)
+    std::swap_ranges(added + y * row, added + (y + 1) * row, added + (band.rows - 1 - y) * row);
 }
 
 void DrawTimer::keep(double milliseconds) {

@@ -64,7 +64,19 @@ class Program {
 struct Image {
   glm::uvec2 size{};
   std::vector<std::uint8_t> rgb;
+
+  /// Leaves it with no rows yet, and room for all.
+  void start(glm::uvec2 whole);
 };
+
+/// Some rows of a picture. A large one is drawn and read a band at a time.
+struct Band {
+  std::uint32_t first;
+  std::uint32_t rows;
+};
+std::vector<Band> bands(glm::uvec2 size, std::uint64_t most_pixels);
+/// A few tens of milliseconds' worth for software OpenGL, and all of 1920×1080.
+inline constexpr std::uint64_t pixels_in_a_band = 1 << 21;
 
 /// A texture that can be drawn into.
 class Surface {
@@ -73,8 +85,8 @@ class Surface {
 
   /// The contents are lost if the size changes. Throws if OpenGL cannot provide it.
   void resize(glm::uvec2 size);
-  /// Resizes and fills it. With a pixel buffer bound, `rgba` is an offset into that.
-  void upload(glm::uvec2 size, const void* rgba);
+  /// With a pixel buffer bound, `rgba` is an offset into that.
+  void upload(Band band, const void* rgba);
   /// Binds it for drawing, with a viewport that covers it.
   void bind() const;
   [[nodiscard]] GLuint texture() const { return texture_.name(); }
@@ -83,6 +95,8 @@ class Surface {
   /// Pictures keep their top row first, as kernels write it; panels are drawn bottom row first.
   enum class FirstRow : std::uint8_t { top, bottom };
   [[nodiscard]] Image read(FirstRow first_row) const;
+  /// Adds these rows to the foot of the image.
+  void read(Band band, FirstRow first_row, Image& image) const;
 
  private:
   GLint format_;

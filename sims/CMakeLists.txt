@@ -16,6 +16,9 @@ endif()
 add_library(warplight_sims STATIC ${host_code})
 warplight_kernels(warplight_sims TRACED FILES ${ladder_kernels})
 warplight_kernels(warplight_sims FILES ${support_kernels})
+# It calls the kernels' own helpers, which have pragmas for nvcc.
+set_property(SOURCE spheres/survey.cpp PROPERTY COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-unknown-pragmas>")
 target_include_directories(warplight_sims SYSTEM PUBLIC "${MPFR_INCLUDE_DIR}")
 target_link_libraries(warplight_sims
   PUBLIC glm::glm-header-only

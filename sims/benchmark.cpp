@@ -29,44 +29,62 @@ void Comparison::run_to_end() {
 
 void Comparison::advance() {
   if (done()) return;
-  const std::size_t index = visits_++ % trials_.size();
+  const std::size_t index = visits_ % trials_.size();
   Trial& trial = trials_[index];
   std::vector<double>& samples = samples_[index];
   // A slow trial's time is plain after a few frames.
   constexpr double enough_ms = 30;
-  const bool settled = samples.size() >= 3 && visits_ > 2 * trials_.size() &&
+  const bool settled = samples.size() >= 3 && visits_ >= 2 * trials_.size() &&
                        std::reduce(samples.begin(), samples.end()) > enough_ms;
   if (trial.result.refusal.empty() && !settled) {
     try {
-      time_round(trial, samples);
+      if (!round_) round_.emplace(time_round(trial, samples));
+      if (!round_->advance()) return;
     } catch (const OutOfMemory& error) {
       trial.result.refusal = error.what();
     }
   }
+  round_.reset();
+  ++visits_;
   if (done()) runner_.reset();
 }
 
-void Comparison::time_round(Trial& trial, std::vector<double>& samples) {
+Pieces Comparison::time_round(Trial& trial, std::vector<double>& samples) {
   if (runner_) {
     runner_->edit(trial.scene);
   } else {
-    runner_.emplace(*device_, Purpose::timing, trial.scene);
-    if (options_.beside_window) runner_->keep_launches_short();
+    runner_.emplace(*device_, options_.beside_window ? Purpose::live_timing : Purpose::timing,
+                    trial.scene);
   }
-  const std::size_t round = (visits_ - 1) / trials_.size();
+  const std::size_t round = visits_ / trials_.size();
   if (round == 0) describe(trial);
-  if (!trial.result.refusal.empty()) return;
+  if (!trial.result.refusal.empty()) co_return;
 
-  // A slow trial gets one frame at a time, which keeps a window live. The first frame is never
-  // timed: it loads the kernel, and may do extra work, such as n-body's starting forces.
+  // A slow trial gets one frame at a time, which keeps a window live.
   const bool slow = runner_->setup().modelled_seconds > 0.03 || trial.result.time.median > 2;
-  if (round == 0) runner_->run({.overlay = false});
+  if (slow) co_yield give_way;
+  // The first frame is never timed: it loads the kernel, and may do extra work.
+  for (bool ready = round > 0; !ready;) {
+    runner_->run({.overlay = false});
+    runner_->finish();
+    ready = runner_->last_report().whole;
+    if (!ready) co_yield give_way;
+  }
   if (round == 1 && options_.count_work && trial.span.empty()) count_work(trial.result);
   runner_->finish();
-  if (slow && round < 2) return;
+  if (slow && round < 2) co_return;
 
   // In a quick run the first frame refills the caches, and lets the host get ahead of the device.
   const int frames = slow ? 1 : samples.empty() || trial.result.time.median > 0.5 ? 2 : 4;
+  // After another trial's scene, a frame may have to get ready again.
+  for (const std::size_t before = samples.size();
+       samples.size() == before && trial.result.refusal.empty();) {
+    time_frames(trial, samples, frames);
+    co_yield give_way;
+  }
+}
+
+void Comparison::time_frames(Trial& trial, std::vector<double>& samples, int frames) {
   std::vector<FrameTiming> finished;
   for (int frame = 0; frame <= frames; ++frame) {
     if (frame < frames) {
@@ -76,10 +94,14 @@ void Comparison::time_round(Trial& trial, std::vector<double>& samples) {
     }
     std::ranges::copy(runner_->finished(), std::back_inserter(finished));
   }
-  for (const FrameTiming& timing : std::span(finished).last(slow ? 1 : frames - 1)) {
+  for (const FrameTiming& timing : std::span(finished).last(std::max(frames - 1, 1))) {
+    if (timing.note.units == 0) continue;
     const auto span = std::ranges::find(timing.spans, trial.span, &SpanTime::label);
-    samples.push_back(span == timing.spans.end() ? timing.total(Account::simulation)
-                                                 : span->milliseconds);
+    if (span == timing.spans.end() && !trial.span.empty()) {
+      trial.result.refusal = "Time per frame: with this, a frame would be too slow for the window";
+      return;
+    }
+    samples.push_back(trial.span.empty() ? timing.total(Account::simulation) : span->milliseconds);
     trial.result.units = timing.note.units;
   }
   trial.result.time = spread_of(samples);

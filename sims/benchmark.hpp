@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sims/launch/ceilings.hpp"
+#include "sims/pieces.hpp"
 #include "sims/runner.hpp"
 
 namespace warplight {
@@ -48,8 +49,10 @@ class Comparison {
   Comparison(Device& device, std::vector<Trial> trials, Options options);
   /// One that was measured earlier.
   explicit Comparison(std::vector<Trial> measured);
+  Comparison(const Comparison&) = delete;
+  Comparison& operator=(const Comparison&) = delete;
 
-  /// Times one trial for one round.
+  /// Times one trial for one round, or does a part of that.
   void advance();
   void run_to_end();
   [[nodiscard]] bool done() const { return visits_ >= rounds * trials_.size(); }
@@ -58,7 +61,8 @@ class Comparison {
 
  private:
   static constexpr std::size_t rounds = 6;
-  void time_round(Trial& trial, std::vector<double>& samples);
+  Pieces time_round(Trial& trial, std::vector<double>& samples);
+  void time_frames(Trial& trial, std::vector<double>& samples, int frames);
   void describe(Trial& trial);
   void count_work(Result& result);
 
@@ -68,6 +72,7 @@ class Comparison {
   std::vector<Trial> trials_;
   std::vector<std::vector<double>> samples_;
   std::size_t visits_ = 0;
+  std::optional<Pieces> round_;
 };
 
 /// The trial with the lowest median, or null if none was timed.

@@ -5,31 +5,9 @@
 #include "sims/studies.hpp"
 
 namespace warplight {
+namespace {
 
-Scene mended_scene(const Runner& mistaken) {
-  Scene scene = mistaken.scene();
-  if (const std::optional<Mistake>& mistake = mistaken.setup().row->mistake) {
-    scene.kernel = mistake->mended_by;
-    scene.block = mistaken.setup().config.block;
-  }
-  return scene;
-}
-
-std::optional<Damage> measure_damage(const Runner& mistaken) {
-  const auto result_of = [&](std::string_view kernel) -> std::vector<float> {
-    Scene scene = frozen_scene(mistaken);
-    scene.block = mistaken.setup().config.block;
-    scene.kernel = kernel;
-    Runner runner(mistaken.device(), Purpose::timing, scene);
-    runner.keep_launches_short();
-    if (!runner.run()) return {};
-    return runner.simulation().data(runner.settings()).values;
-  };
-  const std::vector<float> wrong = result_of(mistaken.setup().row->name);
-  const std::vector<float> right = result_of(mended_scene(mistaken).kernel);
-  const Extent items = mistaken.setup().plan.items;
-  if (wrong.size() != items.count() || right.size() != items.count()) return {};
-
+Damage compare(std::span<const float> wrong, std::span<const float> right, Extent items) {
   constexpr std::uint32_t patches_across = 64;
   const std::uint32_t side = divide_up(std::max(items.width, items.height), patches_across);
   Damage damage{.all = items.count(),
@@ -45,6 +23,50 @@ std::optional<Damage> measure_damage(const Runner& mistaken) {
         1.0F / static_cast<float>(side * side);
   }
   return damage;
+}
+
+Pieces first_frame_of(Device& device, Scene scene, std::vector<float>& values) {
+  Runner runner(device, Purpose::live_timing, scene);
+  do {
+    co_yield give_way;
+    if (!runner.run()) co_return;
+    runner.finish();
+  } while (!runner.last_report().whole);
+  co_yield give_way;
+  values = runner.simulation().data(runner.settings()).values;
+}
+
+Pieces compare_runs(Device& device, Scene scene, std::string_view mended_by, Extent items,
+                    std::optional<Damage>& damage) {
+  constexpr std::uint64_t most_items = 1 << 24;  // More take too long to fetch.
+  std::vector<float> wrong;
+  std::vector<float> right;
+  if (items.count() <= most_items) {
+    co_yield first_frame_of(device, scene, wrong);
+    scene.kernel = mended_by;
+    co_yield first_frame_of(device, scene, right);
+  }
+  const bool both = wrong.size() == items.count() && right.size() == items.count();
+  damage = both ? std::optional(compare(wrong, right, items)) : std::nullopt;
+}
+
+}  // namespace
+
+Scene mended_scene(const Runner& mistaken) {
+  Scene scene = mistaken.scene();
+  if (const std::optional<Mistake>& mistake = mistaken.setup().row->mistake) {
+    scene.kernel = mistake->mended_by;
+    scene.block = mistaken.setup().config.block;
+  }
+  return scene;
+}
+
+Pieces measure_damage(const Runner& mistaken, std::optional<Damage>& damage) {
+  const LaunchSetup& setup = mistaken.setup();
+  Scene scene = frozen_scene(mistaken);
+  scene.block = setup.config.block;
+  return compare_runs(mistaken.device(), scene, setup.row->mistake.value().mended_by,
+                      setup.plan.items, damage);
 }
 
 }  // namespace warplight

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sims/pieces.hpp"
 #include "sims/runner.hpp"
 
 namespace warplight {
@@ -17,7 +18,7 @@ struct Damage {
 /// The same scene and block on the kernel without the mistake.
 Scene mended_scene(const Runner& mistaken);
 
-/// Runs both kernels. Nothing if either is refused.
-std::optional<Damage> measure_damage(const Runner& mistaken);
+/// Runs both kernels beside the window. Leaves nothing if either is refused, or the data is vast.
+Pieces measure_damage(const Runner& mistaken, std::optional<Damage>& damage);
 
 }  // namespace warplight

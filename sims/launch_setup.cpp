@@ -4,6 +4,7 @@
 #include <format>
 #include <ranges>
 
+#include "sims/cost_model.hpp"
 #include "sims/simulation.hpp"
 #include "sims/text.hpp"
 
@@ -12,37 +13,32 @@ namespace {
 
 constexpr std::string_view time_limit = "Time per frame";
 
-/// The rate at which a launch gets through its work, given how much of the device it uses.
-double modelled_rate(const LaunchSetup& setup, const DeviceInfo& device) {
-  const LaunchConfig& config = setup.config;
-  const auto blocks = static_cast<double>(std::min(config.grid.count(), setup.plan.grid.count()));
-  const double busy = std::min(1.0, blocks / device.sm_count);
-  if (!device.is_gpu) return 0.5 * device.peak_flops * busy;
-  const auto threads = static_cast<double>(config.block.count());
-  const double resident = threads * std::min<double>(blocks, device.sm_count * setup.blocks_per_sm);
-  const double lanes_used = threads / (config.warps_per_block() * warp_size);
-  // A lone thread waits several cycles for each result.
-  return std::min(0.4 * device.peak_flops * busy * lanes_used, 0.1 * device.clock_hz * resident);
+void check_time(const SetupRequest& request, LaunchSetup& setup) {
+  const DeviceInfo& device = request.device.info();
+  const Extent items = setup.plan.items;
+  const bool sliced = setup.plan.cost.sliced && request.for_show;
+  const double hatching =
+      setup.covers_all() ? 0 : 40.0 * static_cast<double>(request.settings.size.count());
+  setup.modelled_seconds =
+      setup.standing_seconds + seconds_for(hatching, device) +
+      launch_seconds(setup, device, sliced ? std::max(items.width, items.height) : 1);
+  const double expected = request.slowness * setup.modelled_seconds;
+  if (expected <= request.limit_seconds) return;
+  setup.proved_slower = setup.modelled_seconds <= request.limit_seconds;
+  setup.refusal = {
+      std::string(time_limit),
+      std::format("it would hold the {} for {} {} ({}); the limit is {}", device.kind(),
+                  setup.proved_slower ? "about" : "up to", duration_text(expected * 1e3),
+                  setup.proved_slower ? "modelled on the last frames measured" : "modelled",
+                  duration_text(request.limit_seconds * 1e3))};
 }
 
-double modelled_seconds(const LaunchSetup& setup, const DeviceInfo& device, bool may_slice) {
-  const Cost& cost = setup.plan.cost;
-  const double share =
-      static_cast<double>(setup.covered.count()) / static_cast<double>(setup.plan.items.count());
-  const double serial = cost.serial_flops / (device.is_gpu ? 0.3 * device.clock_hz : 4e9);
-  const double working = cost.sliced && may_slice ? 0 : share * cost.flops / setup.flops_per_second;
-  // Even threads that leave at once must be started.
-  const auto blocks = static_cast<double>(setup.config.grid.count());
-  const auto threads = static_cast<double>(setup.config.threads());
-  const double cpu_thread = setup.plan.kernel->cpu.needs_fibers ? 2e-8 : 1e-9;
-  const double starting = blocks * 1e-7 + threads * (device.is_gpu ? 5e-11 : cpu_thread);
-  return std::max({working, serial, cost.launches * starting / device.sm_count});
-}
-
-std::optional<Fix> find_fix_for(const SetupRequest& request, const Choices& wanted,
+std::optional<Fix> find_fix_for(SetupRequest request, const Choices& wanted,
                                 const LaunchSetup& refused) {
+  request.slowness = 1;
   const auto legal = [&](const Choices& choices) {
-    return !set_up_launch(request, choices, false).refusal;
+    const LaunchSetup setup = set_up_launch(request, choices, false);
+    return !setup.refusal && (setup.row != refused.row || setup.config != refused.config);
   };
   const DeviceInfo& device = request.device.info();
   Choices fixed = wanted;
@@ -97,20 +93,18 @@ LaunchSetup set_up_launch(const SetupRequest& request, const Choices& choices, b
   }
   setup.attributes = device.attributes(*setup.plan.kernel, false);
   setup.covered = setup.plan.items;
+  setup.limit_seconds = request.limit_seconds;
+  setup.standing_seconds = seconds_for(setup.plan.cost.other_flops, device.info());
+  if (request.for_show) {
+    const std::uint64_t points = request.sim.draws_points ? setup.plan.items.count() : 0;
+    setup.standing_seconds += drawing_seconds(request.settings.size, points, device.info());
+  }
   if (!setup.refusal) setup.refusal = validate(setup.config, device.info(), setup.attributes);
   if (!setup.refusal) {
     setup.blocks_per_sm =
         device.resident_blocks(*setup.plan.kernel, false, block, setup.config.shared_bytes);
     setup.covered = setup.plan.covered_by(setup.config.grid);
-    setup.flops_per_second = modelled_rate(setup, device.info());
-    const double seconds = modelled_seconds(setup, device.info(), request.may_slice);
-    setup.modelled_seconds = seconds;
-    if (seconds > request.limit_seconds) {
-      setup.refusal = {std::string(time_limit),
-                       std::format("it would hold the {} for about {} (modelled); the limit is {}",
-                                   device.info().kind(), duration_text(seconds * 1e3),
-                                   duration_text(request.limit_seconds * 1e3))};
-    }
+    check_time(request, setup);
   }
   if (setup.refusal && find_fix) setup.fix = find_fix_for(request, choices, setup);
   return setup;

@@ -21,12 +21,18 @@ struct LaunchSetup {
   KernelAttributes attributes;
   std::uint32_t blocks_per_sm = 0;
   Extent covered;
-  double flops_per_second = 1;  ///< Modelled, erring on the slow side.
-  double modelled_seconds = 0;
+  double modelled_seconds = 0;  ///< Of a frame; where that is sliced, with the thinnest slice.
+  double standing_seconds = 0;  ///< The part of it that no choice of launch changes.
+  double limit_seconds = 0;
+  bool proved_slower = false;  ///< Refused only because earlier frames outran the model.
   std::optional<Refusal> refusal;
   std::optional<Fix> fix;
 
   [[nodiscard]] bool covers_all() const { return covered == plan.items; }
+  /// Whether a frame can do this much more and not keep the window waiting.
+  [[nodiscard]] bool has_time_for(double seconds) const {
+    return limit_seconds > live_limit_seconds || modelled_seconds + seconds <= limit_seconds;
+  }
   [[nodiscard]] std::string line() const { return launch_text(plan.kernel->cpu.name, config); }
   /// The limit, the sum that broke it and the fix, in one sentence.
   [[nodiscard]] std::string refusal_text() const;
@@ -38,7 +44,8 @@ struct SetupRequest {
   const Items& items;
   Device& device;
   double limit_seconds;
-  bool may_slice;  ///< False where each frame must be one whole launch, as for timing.
+  bool for_show;        ///< Frames are drawn, and may be sliced; false where they are only timed.
+  double slowness = 1;  ///< How many times longer than modelled these choices have been taking.
 };
 
 /// Plans and validates. With a refusal, also looks for a fix if asked to.

@@ -55,6 +55,7 @@ Plan plan_plane(const KernelCode& kernel, Extent items, Dim3 block) {
           .grid = {divide_up(items.width, tile.width), divide_up(items.height, tile.height)},
           .coverage = Coverage::plane,
           .items_per_block = tile,
+          .planar = true,
           .formula = plane_formula};
 }
 

@@ -24,11 +24,14 @@ struct ThreadAt {
   std::uint32_t y = 0;
 };
 
-/// The work of a whole frame, modelled before it is launched and erring on the high side.
+/// The work of a whole frame, modelled before it is launched and erring on the high side. Loads,
+/// branches and waits count as the flops that would take as long.
 struct Cost {
   double flops = 0;
-  double bytes = 0;         ///< To and from device memory, not counting what a cache saves.
-  double serial_flops = 0;  ///< The most that one item alone can need.
+  double bytes = 0;              ///< To and from device memory, not counting what a cache saves.
+  double serial_flops = 0;       ///< The most that one item alone can need.
+  double idle_thread_flops = 0;  ///< Of each thread that has no item.
+  double other_flops = 0;        ///< Of the frame's other kernels, and of setting up its first.
   std::uint32_t launches = 1;
   bool sliced = false;  ///< The simulation spreads a slow frame over several by itself.
 };
@@ -40,6 +43,7 @@ struct Plan {
   Dim3 grid;  ///< The automatic one.
   Coverage coverage = Coverage::strides;
   Extent items_per_block;  ///< Unless it strides.
+  bool planar = false;     ///< Its blocks lie in rows and columns, whether or not they stride.
   std::size_t shared_bytes = 0;
   Cost cost;
   std::uint32_t load_bytes = 0;  ///< What a thread reads at its item's own index, if anything.

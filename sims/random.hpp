@@ -2,7 +2,9 @@
 
 #include <boost/random/normal_distribution.hpp>
 #include <boost/random/uniform_01.hpp>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
 #include <random>
@@ -28,5 +30,11 @@ class Random {
  private:
   std::mt19937_64 engine_;
 };
+
+/// Points that fill the unit square evenly however few are taken, from its centre on: each step is
+/// by the plastic number.
+inline glm::dvec2 evenly_spread(std::uint32_t index) {
+  return glm::fract(0.5 + glm::dvec2(0.7548776662, 0.5698402910) * static_cast<double>(index));
+}
 
 }  // namespace warplight

@@ -1,6 +1,5 @@
 #include "sims/runner.hpp"
 
-#include <boost/scope/scope_exit.hpp>
 #include <boost/scope/scope_fail.hpp>
 
 #include <algorithm>
@@ -14,7 +13,7 @@ namespace warplight {
 namespace {
 
 double limit_for(Purpose purpose, const DeviceInfo& device) {
-  if (purpose == Purpose::live) return live_limit_seconds;
+  if (shares_window(purpose)) return live_limit_seconds;
   // A GPU that drives a display is reset if a launch takes long, whoever started it.
   return device.has_watchdog ? 1.5 : 3600;
 }
@@ -85,15 +84,14 @@ void Runner::resize(Extent size_if_free) {
   if (size_if_free != size_if_free_) apply(scene_, size_if_free, false);
 }
 
-void Runner::at_size(Extent size, const std::function<void()>& work) {
-  const boost::scope::scope_exit restore(
-      [this, own = std::exchange(settings_.size, size)] { settings_.size = own; });
-  work();
+void Runner::take_state(const Runner& from) {
+  simulation_->take_state(from.simulation());
+  set_up_again();
 }
 
-void Runner::keep_launches_short() {
-  limit_seconds_ = live_limit_seconds;
-  retry();
+void Runner::retry() {
+  slowness_ = {};
+  set_up_again();
 }
 
 void Runner::apply(Scene scene, Extent size_if_free, bool restart) {
@@ -105,8 +103,12 @@ void Runner::apply(Scene scene, Extent size_if_free, bool restart) {
 
   Settings settings =
       resolve(sim, choices.values, device().info(), scene.size.value_or(size_if_free));
-  LaunchSetup setup =
-      set_up_launch(request_for(scene, settings), choices, purpose_ != Purpose::timing);
+  // The model can be wrong. One slow frame may be a hiccup; two say what this launch is like.
+  const bool same_choices = scene.sim == scene_.sim && scene.kernel == scene_.kernel &&
+                            scene.block == scene_.block && scene.grid == scene_.grid;
+  SetupRequest request = request_for(scene, settings);
+  request.slowness = same_choices ? std::max(1.0, std::ranges::min(slowness_)) : 1;
+  LaunchSetup setup = set_up_launch(request, choices, !is_timed(purpose_));
   if (restart) simulation_ = sim.create(device(), settings, scene.items);
 
   // A camera that moves is the same configuration; a different amount of work is not.
@@ -116,7 +118,7 @@ void Runner::apply(Scene scene, Extent size_if_free, bool restart) {
     frames_in_epoch_ = 0;
   }
   if (restart || !same_launch(setup, setup_)) tracer_.forget();
-  slow_frames_ = 0;
+  if (!same_choices) slowness_ = {};
   phase_ends_ = replaying ? phase->until_frame : 0;
   scene_ = std::move(scene);
   size_if_free_ = size_if_free;
@@ -125,7 +127,7 @@ void Runner::apply(Scene scene, Extent size_if_free, bool restart) {
 }
 
 SetupRequest Runner::request_for(const Scene& scene, const Settings& settings) const {
-  return {*scene.sim, settings, scene.items, device(), limit_seconds_, purpose_ != Purpose::timing};
+  return {*scene.sim, settings, scene.items, device(), limit_seconds_, !is_timed(purpose_)};
 }
 
 std::size_t Runner::canvas_bytes() const {
@@ -147,22 +149,25 @@ void Runner::take_timings() {
   finished_ = launcher_.collect();
   for (const FrameTiming& timing : finished_) {
     log_.add(timing);
-    if (purpose_ != Purpose::live || timing.note.epoch != epoch_) continue;
-    // The model can be wrong. One slow frame may be a kernel loading; two are the launch itself.
-    const float milliseconds = timing.total(Account::simulation);
-    slow_frames_ = milliseconds > 1e3 * limit_seconds_ ? slow_frames_ + 1 : 0;
-    if (slow_frames_ < 2 || setup_.refusal) continue;
-    setup_.refusal = {"Time per frame", std::format("a frame took {} (measured); the limit is {}",
-                                                    duration_text(milliseconds),
-                                                    duration_text(1e3 * limit_seconds_))};
-    const Choices defaults{scene_.values};
-    if (defaults != scene_) setup_.fix = {"the default kernel, block and grid", defaults};
+    if (purpose_ != Purpose::live || timing.note.units == 0 || setup_.refusal) continue;
+    const double milliseconds = timing.total(Account::simulation);
+    // A slicer answers for itself, unless even its slices are too slow.
+    const double telling_ms = 1e3 * limit_seconds_ / (setup_.plan.cost.sliced ? 1 : 4);
+    slowness_ = {milliseconds > telling_ms ? milliseconds / timing.note.modelled_ms : 0,
+                 slowness_[0]};
   }
+  if (!setup_.refusal && std::ranges::min(slowness_) * setup_.modelled_seconds > limit_seconds_)
+    set_up_again();
+}
+
+bool Runner::can_draw(const Step& step) const {
+  return !setup_.refusal ||
+         (!step.advance && scene_.sim->evolves && setup_.standing_seconds <= limit_seconds_);
 }
 
 bool Runner::run(const Step& step, const Target& target) {
   take_timings();
-  if (setup_.refusal && (step.advance || !scene_.sim->evolves)) return false;
+  if (!can_draw(step)) return false;
   const bool traced = step.trace && !setup_.refusal && tracer_.obstacle(setup_).empty();
 
   const std::uint32_t frames_before = simulation_->frames_done();
@@ -184,17 +189,24 @@ bool Runner::run(const Step& step, const Target& target) {
     }
     decorate(frame, step);
   }
-  if (target.unmap) launcher_.span("unmap", Account::transfer, target.unmap);
+  if (target.unmap) {
+    launcher_.span("unmap", Account::transfer, [&] {
+      // OpenGL would wait for ever on a kernel that has faulted, and slow frames would queue up.
+      if (!std::getenv("NOSYNC")) device().finish();
+      target.unmap();
+    });
+  }
 
   const bool measurable = report_.units > 0 && report_.whole && !traced;
   const std::uint32_t warm_up = purpose_ == Purpose::live ? 2 : 1;
   const bool counts = measurable && frames_in_epoch_++ >= warm_up;
-  launcher_.end_frame({epoch_, report_.units, counts, traced ? 0 : report_.tag});
+  launcher_.end_frame(
+      {epoch_, report_.units, counts, traced ? 0 : report_.tag, 1e3 * setup_.modelled_seconds});
   // A picture that has converged gets no further, whatever frame the scene names.
   const bool converged =
       step.advance && report_.whole && simulation_->frames_done() <= frames_before;
   if (converged || caught_up()) scene_.frames.reset();
-  if (phase_ends_ != 0 && simulation_->frames_done() >= phase_ends_) retry();
+  if (phase_ends_ != 0 && simulation_->frames_done() >= phase_ends_) set_up_again();
   return true;
 }
 

@@ -40,16 +40,14 @@ class Runner {
   void restart();
   /// The size of the picture when the scene does not fix it.
   void resize(Extent size_if_free);
-  /// For work that shares the device with the window, whatever its purpose.
-  void keep_launches_short();
-  /// Runs `work` with pictures of another size. Only for a simulation that evolves, whose state
-  /// and launch do not depend on it.
-  void at_size(Extent size, const std::function<void()>& work);
+  /// Jumps to the state of another runner of this scene, if the simulation has a way to.
+  void take_state(const Runner& from);
   /// Tries again a configuration that was stopped for being slow.
-  void retry() { apply(scene_, size_if_free_, false); }
+  void retry();
 
-  /// Does nothing if the configuration is refused, unless there is a state to draw and no
-  /// advance is asked for. Returns whether it drew.
+  /// Not if the configuration is refused, unless there is a state to show as it is.
+  [[nodiscard]] bool can_draw(const Step& step) const;
+  /// Returns whether it drew.
   bool run(const Step& step = {}, const Target& target = {});
   /// Waits for the device, so that every frame's time is in.
   void finish();
@@ -89,6 +87,7 @@ class Runner {
   [[nodiscard]] SetupRequest request_for(const Scene& scene, const Settings& settings) const;
   [[nodiscard]] bool differs(const Scene& scene, Effect effect) const;
   void take_timings();
+  void set_up_again() { apply(scene_, size_if_free_, false); }
   [[nodiscard]] Frame frame_on(void* canvas, const Step& step);
   void* own_canvas(std::size_t bytes);
   void decorate(const Frame& frame, const Step& step);
@@ -110,7 +109,7 @@ class Runner {
   FrameReport report_;
   std::uint64_t epoch_ = 0;
   std::uint32_t frames_in_epoch_ = 0;
-  std::uint32_t slow_frames_ = 0;
+  std::array<double, 2> slowness_{};  ///< The last two frames' times, over the model's.
   Buffer<unsigned long long> nearest_;
   std::optional<std::uint32_t> picked_;
 };

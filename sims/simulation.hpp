@@ -10,10 +10,18 @@
 namespace warplight {
 
 enum class Purpose : std::uint8_t {
-  live,    ///< The window: never keep it waiting.
-  exact,   ///< Pictures and data: every frame is whole, however long it takes.
-  timing,  ///< Benchmarks: every frame does the same work.
+  live,         ///< The window: never keep it waiting.
+  exact,        ///< Pictures and data: every frame is whole, however long it takes.
+  timing,       ///< Benchmarks: every frame does the same work.
+  live_timing,  ///< The same, beside the window: sweeps, and lessons' measurements.
 };
+
+constexpr bool shares_window(Purpose purpose) {
+  return purpose == Purpose::live || purpose == Purpose::live_timing;
+}
+constexpr bool is_timed(Purpose purpose) {
+  return purpose == Purpose::timing || purpose == Purpose::live_timing;
+}
 
 /// What a simulation is given to make one frame.
 struct Frame {
@@ -39,7 +47,7 @@ struct Frame {
 
 struct FrameReport {
   double units = 0;   ///< Work done, in the simulation's unit; 0 if its kernel did not run.
-  bool whole = true;  ///< False for a slice of a frame.
+  bool whole = true;  ///< False for a slice of a frame, or one that only got ready.
   std::uint64_t tag = 0;
 };
 
@@ -116,6 +124,9 @@ class Simulation {
   /// Runs a frame and compares it with a computation that shares no code with the kernels.
   virtual Verdict verify(const Frame& frame) = 0;
 
+  /// For one that evolves: copies the state of another of the same scene. Without this, an export
+  /// runs again from the start.
+  virtual void take_state(const Simulation& /*other*/) {}
   /// The frames that make a finished still.
   [[nodiscard]] virtual std::uint32_t frames_for_still(const Settings& /*settings*/) const {
     return 1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include "sims/cost_model.hpp"
 #include "sims/launch/ceilings.hpp"
 #include "sims/text.hpp"
 
@@ -19,6 +20,9 @@ std::string Tracer::obstacle(const LaunchSetup& setup) const {
     return std::format("With tracing this kernel has registers for at most {} threads a block.",
                        most);
   }
+  const double launching = setup.modelled_seconds - setup.standing_seconds;
+  if (!setup.has_time_for(tracing_seconds(setup, launching, device_->info())))
+    return "This frame is too slow to trace as well; `warplight shot` can.";
   return {};
 }
 
@@ -33,8 +37,9 @@ void Tracer::arm(Launcher& launcher, const LaunchSetup& setup, bool count_flops)
     device_summary_.reserve(*device_, 1);
     colours_ = Buffer(*device_, colours);
   }
-  if (serial_ == 0 || substituted_) tick_ns_ = measure_timer_tick_ns(*device_);
-  substituted_ = false;
+  if (serial_ == 0 || !recorded_on_.empty()) tick_ns_ = measure_timer_tick_ns(*device_);
+  recorded_on_.clear();
+  blocks_at_once_ = setup.blocks_per_sm * device_->info().sm_count;
   workers_not_sms_ = !device_->info().is_gpu;
   config_ = setup.config;
   items_ = whole_tiles_ = setup.plan.items;
@@ -77,7 +82,11 @@ BlockTime Tracer::relative(const BlockRecord& record) const {
 BlockTime Tracer::block_time(std::uint32_t block) const { return relative(blocks_.at(block)); }
 
 Trace Tracer::download() const {
-  Trace trace{.config = config_, .tick_ns = tick_ns_, .on_cpu = workers_not_sms_};
+  Trace trace{.config = config_,
+              .tick_ns = tick_ns_,
+              .on_cpu = workers_not_sms_,
+              .recorded_on = recorded_on_,
+              .blocks_at_once = blocks_at_once_};
   trace.blocks.reserve(config_.grid.count());
   for (const BlockRecord& record : blocks_.download(0, config_.grid.count())) {
     trace.blocks.push_back(relative(record));
@@ -95,7 +104,8 @@ void Tracer::substitute(Launcher& launcher, const Trace& recorded) {
   warp_waste_.upload(recorded.warp_waste);
   tick_ns_ = recorded.tick_ns;
   workers_not_sms_ = recorded.on_cpu;
-  substituted_ = true;
+  recorded_on_ = recorded.recorded_on;
+  blocks_at_once_ = recorded.blocks_at_once;
   complete(launcher);
 }
 

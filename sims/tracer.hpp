@@ -22,13 +22,17 @@ class Tracer {
   void complete(Launcher& launcher);
   void forget() { ready_ = false; }
 
-  [[nodiscard]] bool substituted() const { return substituted_; }
+  /// Empty unless another device's measurements are shown.
+  [[nodiscard]] const std::string& recorded_on() const { return recorded_on_; }
   [[nodiscard]] bool on_cpu() const { return workers_not_sms_; }
   [[nodiscard]] bool ready() const { return ready_; }
   /// Counts the traces taken, so that copies know when they are stale.
   [[nodiscard]] std::uint64_t serial() const { return serial_; }
   [[nodiscard]] const LaunchConfig& config() const { return config_; }
   [[nodiscard]] Extent items() const { return items_; }
+  [[nodiscard]] std::uint64_t duration_ns() const {
+    return summary_.last_end_ns - summary_.first_start_ns;
+  }
   [[nodiscard]] double flops() const { return static_cast<double>(flops_.at(0)); }
 
   [[nodiscard]] Trace download() const;
@@ -63,7 +67,8 @@ class Tracer {
   bool workers_not_sms_ = false;
   std::uint64_t serial_ = 0;
   bool ready_ = false;
-  bool substituted_ = false;
+  std::string recorded_on_;
+  std::uint32_t blocks_at_once_ = 1;
 };
 
 }  // namespace warplight

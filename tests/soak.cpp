@@ -11,14 +11,15 @@
 #include "app/keys.hpp"
 #include "sims/platform.hpp"
 #include "sims/text.hpp"
+#include "tests/rigs/chance.hpp"
 
 namespace warplight {
 namespace {
 
-class Soak {
+class Soak : testing::Chance {
  public:
   Soak(Graphics& graphics, std::uint32_t seed)
-      : random_(seed), window_(graphics, default_scene(catalogue().front()), {}, {800, 600}) {}
+      : Chance(seed), window_(graphics, default_scene(catalogue().front()), {}, {800, 600}) {}
 
   /// Returns the time of its slowest frame, and what it did.
   std::pair<double, std::string> act() {
@@ -44,7 +45,7 @@ class Soak {
   /// The same state each time, so that memory can be compared.
   void return_to_start() {
     Session& all = session();
-    all.exports.clear();
+    all.cancel_exports();
     all.lesson.reset();
     all.study_for(Tool::sweep).reset();
     all.study_for(Tool::ladder).reset();
@@ -60,25 +61,10 @@ class Soak {
 
  private:
   Session& session() { return window_.session(); }
-  std::uint32_t below(std::size_t count) { return static_cast<std::uint32_t>(random_() % count); }
-  std::uint32_t side() { return 1 + below(std::size_t{1} << below(12)); }
-  template <class Range>
-  const auto& one_of(const Range& range) {
-    return range[below(range.size())];
-  }
 
   std::string change_parameter() {
     const Parameter& parameter = one_of(session().scene().sim->parameters);
-    const double least = std::max(parameter.min, parameter.logarithmic ? 1e-6 : parameter.min);
-    const double share = below(1001) / 1000.0;
-    Value value = parameter.logarithmic ? least * std::pow(parameter.max / least, share)
-                                        : std::lerp(least, parameter.max, share);
-    if (parameter.kind == Kind::choice) value = std::string(one_of(parameter.choices));
-    if (parameter.kind == Kind::toggle) value = share < 0.5;
-    if (parameter.kind == Kind::extent) value = std::format("{}x{}", side(), side());
-    if (parameter.kind == Kind::decimal)
-      value = std::format(
-          "{}", parameter.key == "width" ? std::pow(10, -300 * share * share) : share * 2 - 1);
+    const Value value = value_of(parameter);
     session().edit([key = parameter.key, value](Scene& scene) { scene.set(key, value); });
     return std::format("set {}={}", parameter.key, value_text(parameter, value));
   }
@@ -90,13 +76,8 @@ class Soak {
       case 1:
         window_.resize(below(4) == 0 ? Extent{1, 1} : Extent{900, 600});
         return "shrink to nothing, or restore";
-      case 2:
-        all.edit(
-            [block = Dim3{side(), side(), 1 + below(2)}](Scene& scene) { scene.block = block; });
-        return "block";
-      case 3:
-        all.edit([grid = Dim3{side(), side(), 1 + below(2)}](Scene& scene) { scene.grid = grid; });
-        return "grid";
+      case 2: all.edit([block = shape()](Scene& scene) { scene.block = block; }); return "block";
+      case 3: all.edit([grid = shape()](Scene& scene) { scene.grid = grid; }); return "grid";
       case 4:
         all.edit([](Scene& scene) { scene.block = scene.grid = std::nullopt; });
         return "default launch";
@@ -121,7 +102,7 @@ class Soak {
       case 9:
         all.export_settings = {static_cast<Subject>(below(subject_names.size())),
                                {1 + below(500), 1 + below(300)}};
-        all.later([&] { all.exports.clear(), save_export(all); });
+        all.later([&] { all.cancel_exports(), save_export(all); });
         return "export";
       case 10: {
         const Extent size = all.runner().settings().size;
@@ -146,12 +127,12 @@ class Soak {
     }
   }
 
-  std::mt19937 random_;
   OffscreenWindow window_;
 };
 
 int soak(std::uint32_t actions, std::uint32_t seed) {
-  Graphics graphics({}, false, Graphics::Context::headless);
+  // Interop is not made for a part of a GPU.
+  Graphics graphics({}, std::getenv("WARPLIGHT_TEST_SMS") != nullptr, Graphics::Context::headless);
   Device& device = graphics.device();
   Soak test(graphics, seed);
   std::vector<std::pair<double, std::string>> times;
@@ -170,7 +151,7 @@ int soak(std::uint32_t actions, std::uint32_t seed) {
   }
   std::ranges::sort(times, std::greater{});
   for (const auto& [milliseconds, what] :
-       std::span(times).first(std::min<std::size_t>(8, times.size())))
+       std::span(times).first(std::min<std::size_t>(60, times.size())))
     std::cout << std::format("{:>8}  {}\n", duration_text(milliseconds), what);
 
   // Allocators and drivers keep pools, which the early rounds fill.

@@ -105,7 +105,7 @@ void record_video(const Options& options, const Streams& streams) {
   clip.replay = options.replay;
   Graphics graphics(options.device_request(), options.no_interop, Graphics::Context::headless);
   if (!graphics.shortfall().empty()) streams.err << graphics.shortfall() << '\n';
-  Video video(graphics, Purpose::exact, scene, clip);
+  Video video(graphics, scene, clip);
   finish(video);
 }
 

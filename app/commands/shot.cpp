@@ -25,14 +25,18 @@ Shot shot_of(const gl::Image& image, const Runner& runner, const Options& option
 }
 
 Shot picture_shot(Graphics& graphics, const Scene& scene, const Options& options) {
-  Still still(graphics, Purpose::exact, scene);
-  finish(still);
+  Still still(graphics, scene, {});
+  finish(still.render(), "Rendering", [&] { return still.progress(); });
   const Stage& stage = still.stage();
-  if (!options.caption && scene.overlay == Overlay::none)
-    return shot_of(stage.image(), stage.runner(), options);
-  const std::optional<Spread> time =
-      options.caption ? std::optional(time_for_caption(stage.runner(), false)) : std::nullopt;
-  return shot_of(compose_slide(stage, options.theme(), time), stage.runner(), options);
+  gl::Image image;
+  if (options.caption || scene.overlay != Overlay::none) {
+    std::optional<Spread> time;
+    if (options.caption) time_for_caption(stage.runner(), false, time.emplace()).run_to_end();
+    image = compose_slide(stage, options.theme(), time).image();
+  } else {
+    stage.read(image).run_to_end();
+  }
+  return shot_of(image, stage.runner(), options);
 }
 
 /// The window or one of its charts, after enough frames for the timings to fill.
@@ -58,9 +62,9 @@ Shot window_shot(Graphics& graphics, Scene scene, const Options& options) {
   window.settle(std::max(frames, view.tool == Tool::replay ? 8U : 0U));
   if (options.ui) return shot_of(window.image(), session.runner(), options);
 
-  const Chart chart = compose_chart(session, {subject, size, options.theme()});
-  Shot shot = shot_of(chart.image, session.runner(), options);
-  if (extension_of(options.output) == ".csv") shot.bytes = encode_csv(chart.numbers);
+  Chart chart = compose_chart(session, {subject, size, options.theme()});
+  Shot shot = shot_of(chart.composition.image(), session.runner(), options);
+  if (extension_of(options.output) == ".csv") shot.bytes = chart.csv();
   return shot;
 }
 

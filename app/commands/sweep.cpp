@@ -26,9 +26,10 @@ int sweep_command(const Options& options, const Streams& streams) {
       std::ranges::count_if(study.trials(), &Result::timed, &Trial::result));
   streams.err << std::format("Timed {} in {}.\n", counted(timed, "configuration"),
                              duration_text(stopwatch.milliseconds()));
-  output.write(as_chart ? encode_png(compose_study(study, {.theme = options.theme()}).image,
-                                     scene_text(frozen_scene(runner)))
-                        : encode_csv(study.table()));
+  output.write(
+      as_chart ? encode_png(compose_study(study, {.theme = options.theme()}).composition.image(),
+                            scene_text(frozen_scene(runner)))
+               : encode_csv(study.table()));
   if (const Trial* const fastest = fastest_of(study.trials())) {
     streams.out << std::format("Fastest: {}, {}\n", fastest->label,
                                duration_text(fastest->result.time.median));

@@ -12,37 +12,24 @@ using namespace ui;
 
 namespace {
 
-gl::Image compose(Extent size, Theme theme, float scale,
-                  const std::function<void(const Rect&)>& draw) {
-  gl::Surface surface;
-  surface.resize({size.width, size.height});
-  Interface interface;
-  // Cards and plots find their size in one frame and use it in the next.
-  constexpr int frames = 3;
-  for (int frame = 1; frame <= frames; ++frame) {
-    interface.begin_frame(theme, scale, surface.size());
-    draw({{0, 0}, ImGui::GetIO().DisplaySize});
-    if (frame < frames) interface.abandon_frame();
-  }
-  surface.bind();
-  interface.end_frame();
-  return surface.read(gl::Surface::FirstRow::bottom);
+std::function<std::string()> csv_of(Table table) {
+  return [rows = std::move(table)] { return encode_csv(rows); };
 }
 
-gl::Image compose_titled(const ExportSettings& settings, const std::string& title,
-                         const std::string& subtitle, const std::function<void()>& chart) {
-  return compose(settings.size, settings.theme, 1.2F * scale_for_export(settings.size),
-                 [&](const Rect& page) {
-                   region(
-                       "chart", page, {em(1.8F), em(1.4F)},
-                       [&] {
-                         paragraph(title, {1.6F, Face::strong});
-                         paragraph(subtitle, {1, Face::regular, colours().muted});
-                         ImGui::Dummy({0, em(0.4F)});
-                         chart();
-                       },
-                       ImGuiWindowFlags_NoScrollbar);
-                 });
+Composition compose_titled(const ExportSettings& settings, const std::string& title,
+                           const std::string& subtitle, const std::function<void()>& chart) {
+  return Composition(settings.size, settings.theme, 1.2F * scale_for_export(settings.size),
+                     [&](const Rect& page) {
+                       region(
+                           "chart", page, {em(1.8F), em(1.4F)},
+                           [&] {
+                             paragraph(title, {1.6F, Face::strong});
+                             paragraph(subtitle, {1, Face::regular, colours().muted});
+                             ImGui::Dummy({0, em(0.4F)});
+                             chart();
+                           },
+                           ImGuiWindowFlags_NoScrollbar);
+                     });
 }
 
 Layout window_layout(View view, Extent size) {
@@ -54,17 +41,20 @@ Layout window_layout(View view, Extent size) {
 
 }  // namespace
 
-gl::Image compose_slide(const Stage& stage, Theme theme, const std::optional<Spread>& time) {
+Composition compose_slide(const Stage& stage, Theme theme, const std::optional<Spread>& time) {
   const Runner& runner = stage.runner();
   const Extent size = runner.settings().size;
-  return compose(size, theme, scale_for_export(size), [&](const Rect& page) {
+  return Composition(size, theme, scale_for_export(size), [&](const Rect& page) {
     const Rect caption{page.at(0, 1) - ImVec2(0, time ? em(2.6F) : 0), page.max};
     region("slide", page, {0, 0}, [&] {
       ImGui::GetWindowDrawList()->AddImage(stage.picture().texture(), page.min, page.max);
       if (!time) return;
       const std::string line = runner.setup().line();
-      const std::string figures = std::format(
-          "{} median, measured on {}", duration_text(time->median), runner.device().info().name);
+      const std::string& device = runner.device().info().name;
+      const std::string figures =
+          time->count == 0
+              ? "not timed, on " + device
+              : std::format("{} median, measured on {}", duration_text(time->median), device);
       const float fit =
           std::min(1.0F, (page.size().x - em(4)) /
                              (text_size(line, {1, Face::code}).x + text_size(figures).x));
@@ -73,8 +63,7 @@ gl::Image compose_slide(const Stage& stage, Theme theme, const std::optional<Spr
                 {fit, Face::code, colours().accent});
       draw_text(caption.at(1, 0.5F) - ImVec2(em(), 0), {1, 0.5F}, figures, {fit});
     });
-    const std::optional<Legend> legend =
-        panels::legend_for(runner, runner.simulation().status(runner.settings()));
+    const std::optional<Legend> legend = panels::legend_for(runner);
     // On a thumbnail a legend would be all there was to see.
     if (legend && page.size().x > em(40)) panels::draw_legend(*legend, caption.min);
   });
@@ -84,11 +73,10 @@ Extent picture_size_in_window(const View& view, Extent window) {
   return window_layout(view, window).picture_pixels();
 }
 
-gl::Image compose_window(Session& session, const ExportSettings& settings,
-                         const gl::Surface& picture) {
+Composition compose_window(Session& session, const ExportSettings& settings, const Stage& stage) {
   const Layout layout = window_layout(session.view, settings.size);
-  return compose(settings.size, settings.theme, layout.scale,
-                 [&](const Rect&) { panels::draw_screen(session, layout, picture); });
+  return Composition(settings.size, settings.theme, layout.scale,
+                     [&](const Rect&) { panels::draw_screen(session, layout, stage); });
 }
 
 Chart compose_study(const Study& study, const ExportSettings& settings) {
@@ -98,7 +86,7 @@ Chart compose_study(const Study& study, const ExportSettings& settings) {
   };
   return {
       compose_titled(settings, study.title(), "Median time of a frame, " + study.source(), draw),
-      study.table()};
+      csv_of(study.table())};
 }
 
 Chart compose_chart(Session& session, const ExportSettings& settings) {
@@ -113,7 +101,7 @@ Chart compose_chart(Session& session, const ExportSettings& settings) {
             settings,
             std::format("{}: {} a frame", runner.scene().sim->title, duration_text(time.median)),
             line + ", " + measured, [&] { panels::draw_timing_chart(runner.log(), -1); }),
-        panels::timing_table(runner.log())};
+        csv_of(panels::timing_table(runner.log()))};
   }
   if (settings.subject == Subject::occupancy) {
     const panels::OccupancyQuestion question = panels::occupancy_question(session);
@@ -122,21 +110,18 @@ Chart compose_chart(Session& session, const ExportSettings& settings) {
                 std::format("{}, modelled for {} registers{}", line, question.block.registers,
                             question.registers_assumed ? " (assumed)" : ""),
                 [&] { panels::draw_occupancy_chart(question); }),
-            panels::occupancy_table(question)};
+            csv_of(panels::occupancy_table(question))};
   }
   if (settings.subject == Subject::timeline) {
-    if (session.probe.timeline() == nullptr)
-      throw InputError("There is no timeline yet: open Replay first.");
-    const std::string source =
-        runner.tracer().substituted() && session.recorded().recording != nullptr
-            ? "recorded on " + session.recorded().recording->device.name
-            : measured;
+    if (!session.probe.capture()) throw InputError("There is no timeline yet: open Replay first.");
+    const std::string& recorded_on = session.probe.capture()->trace.recorded_on;
+    const std::string source = recorded_on.empty() ? measured : "recorded on " + recorded_on;
     return {
         compose_titled(settings, "One launch, block by block",
                        std::format("{}, {}. Colour is block number; the red line starts the tail.",
                                    line, source),
                        [&] { panels::draw_timeline_chart(session.probe); }),
-        panels::timeline_table(session.probe.trace())};
+        [capture = session.probe.capture()] { return panels::timeline_csv(capture->trace); }};
   }
   const std::unique_ptr<Study>& study =
       session.study_for(settings.subject == Subject::ladder ? Tool::ladder : Tool::sweep);

@@ -2,22 +2,23 @@
 
 // Pictures with text on them, laid out anew at the size that was asked for.
 
+#include "app/export/composition.hpp"
 #include "app/export/settings.hpp"
 #include "app/session.hpp"
 
 namespace warplight {
 
 /// The picture with its legend and, if there is a time, a caption.
-gl::Image compose_slide(const Stage& stage, Theme theme, const std::optional<Spread>& time);
+Composition compose_slide(const Stage& stage, Theme theme, const std::optional<Spread>& time);
 
-/// The window, with `picture` in it; that should have the size of picture_size_in_window().
-gl::Image compose_window(Session& session, const ExportSettings& settings,
-                         const gl::Surface& picture);
+/// The window, with the stage's picture in it; that should have the size of
+/// picture_size_in_window().
+Composition compose_window(Session& session, const ExportSettings& settings, const Stage& stage);
 Extent picture_size_in_window(const View& view, Extent window);
 
 struct Chart {
-  gl::Image image;
-  Table numbers;
+  Composition composition;
+  std::function<std::string()> csv;  ///< May be slow, and may be called on any thread.
 };
 Chart compose_study(const Study& study, const ExportSettings& settings);
 /// Throws InputError if the session has nothing to show in that chart yet.

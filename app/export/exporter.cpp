@@ -1,7 +1,5 @@
 #include "app/export/exporter.hpp"
 
-#include <future>
-
 #include "app/export/compose.hpp"
 #include "app/export/video.hpp"
 #include "app/files/png.hpp"
@@ -15,47 +13,48 @@ std::filesystem::path new_path(const Session& session, std::string_view extensio
                      extension);
 }
 
-/// Renders anew, composes, and leaves the compressing and writing to another thread.
-class PictureExport final : public Job {
- public:
-  PictureExport(Session& session, const ExportSettings& settings)
-      : session_(&session), settings_(settings), path_(new_path(session, ".png")), output_(path_) {
-    if (static_cast<std::size_t>(settings.subject) >= first_chart) {
-      Chart chart = compose_chart(session, settings);
-      numbers_path_ = new_path(session, ".csv");
-      OutputFile(numbers_path_).write(encode_csv(chart.numbers));
-      start_writing(std::move(chart.image), session.runner());
-      return;
-    }
-    const Extent size = settings.subject == Subject::window
-                            ? picture_size_in_window(session.view, settings.size)
-                            : settings.size;
-    Runner& live = session.runner();
-    if (live.scene().sim->evolves) {
-      // Its state is here already, and may have taken minutes to reach.
-      live.at_size(size, [&] {
-        session.stage().draw({.advance = false, .overlay = settings.subject != Subject::picture});
-        capture(session.stage());
-      });
-      return;
-    }
-    Scene scene = live.snapshot();
-    scene.size = size;
+/// The window's scene, to be rendered anew as a finished picture.
+Scene scene_to_export(const Session& session, const ExportSettings& settings) {
+  const Runner& live = session.runner();
+  Scene scene = live.snapshot();
+  scene.size = settings.subject == Subject::window
+                   ? picture_size_in_window(session.view, settings.size)
+                   : settings.size;
+  if (!scene.sim->evolves) {
     scene.frames =
         std::max(scene.frames.value_or(0), live.simulation().frames_for_still(live.settings()));
-    if (settings.subject == Subject::picture) scene.overlay = Overlay::none;
-    still_ = std::make_unique<Still>(session.graphics(), Purpose::live, scene);
   }
+  if (settings.subject == Subject::picture || live.setup().refusal) scene.overlay = Overlay::none;
+  return scene;
+}
 
-  bool advance() override {
-    if (still_) {
-      if (!still_->advance()) return false;
-      capture(still_->stage());
-      still_.reset();
+/// One file, made in pieces.
+class Export final : public Job {
+ public:
+  /// Takes from the session at once all that it needs, apart from the panels of a whole window.
+  Export(Session& session, const ExportSettings& settings)
+      : path_(new_path(session, ".png")), output_(path_) {
+    if (static_cast<std::size_t>(settings.subject) >= first_chart) {
+      numbers_path_ = new_path(session, ".csv");
+      pieces_.emplace(save_chart(compose_chart(session, settings), session.runner().snapshot()));
+      return;
     }
-    if (writing_.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready) return false;
-    writing_.get();
-    return true;
+    const Scene scene = scene_to_export(session, settings);
+    // A picture of another size is another launch, unless it only shows a state.
+    const bool same_launch = scene.sim->evolves || scene.size == session.runner().settings().size;
+    still_.emplace(session.graphics(), scene,
+                   Still::Options{.beside = &session.runner(),
+                                  .recorded = same_launch ? session.recorded().trace : nullptr});
+    pieces_.emplace(save_picture(session, settings));
+  }
+  Export(Scene scene, const std::filesystem::path& path)
+      : path_(path), output_(path_), pieces_(save_text(std::move(scene))) {}
+
+  bool advance() override { return pieces_->advance(); }
+  bool stop() override {
+    stopped_ = true;
+    if (still_) still_->stop();
+    return !pieces_->busy();
   }
   [[nodiscard]] double progress() const override { return still_ ? 0.9 * still_->progress() : 0.9; }
   [[nodiscard]] std::string title() const override { return "Saving " + path_.filename().string(); }
@@ -65,37 +64,56 @@ class PictureExport final : public Job {
   }
 
  private:
-  void capture(const Stage& stage) {
-    start_writing(
-        settings_.subject == Subject::picture ? stage.image()
-        : settings_.subject == Subject::slide
-            ? compose_slide(stage, settings_.theme, time_for_caption(stage.runner(), true))
-            : compose_window(*session_, settings_, stage.picture()),
-        stage.runner());
+  Pieces save_picture(Session& session, ExportSettings settings) {
+    co_yield still_->render();
+    const Stage& stage = still_->stage();
+    gl::Image image;
+    if (settings.subject == Subject::picture) {
+      co_yield stage.read(image);
+    } else {
+      Spread time;
+      const bool slide = settings.subject == Subject::slide;
+      if (slide) co_yield time_for_caption(stage.runner(), true, time);
+      Composition composition = slide ? compose_slide(stage, settings.theme, time)
+                                      : compose_window(session, settings, stage);
+      co_yield give_way;
+      co_yield composition.draw(image);
+    }
+    const Scene scene = stage.runner().snapshot();
+    co_yield in_background(
+        [&] { write(output_, encode_png(std::exchange(image, {}), scene_text(scene))); });
   }
 
-  void start_writing(gl::Image image, const Runner& runner) {
-    Scene scene = runner.snapshot();
-    if (settings_.subject == Subject::picture) scene.overlay = Overlay::none;
-    writing_ =
-        std::async(std::launch::async, [this, pixels = std::move(image), saved = std::move(scene)] {
-          output_.write(encode_png(pixels, scene_text(saved)));
-        });
+  Pieces save_chart(Chart chart, Scene scene) {
+    gl::Image image;
+    co_yield chart.composition.draw(image);
+    OutputFile numbers(numbers_path_);
+    co_yield in_background([&] {
+      const std::string png = encode_png(std::exchange(image, {}), scene_text(scene));
+      write(numbers, chart.csv());
+      write(output_, png);
+    });
   }
 
-  Session* session_;
-  ExportSettings settings_;
+  Pieces save_text(Scene scene) {
+    co_yield in_background([&] { write(output_, scene_text(scene)); });
+  }
+
+  void write(OutputFile& file, std::string_view bytes) const {
+    if (!stopped_) file.write(bytes);
+  }
+
   std::filesystem::path path_;
   std::filesystem::path numbers_path_;
   OutputFile output_;
-  std::unique_ptr<Still> still_;
-  std::future<void> writing_;
+  std::optional<Still> still_;
+  std::atomic<bool> stopped_ = false;
+  std::optional<Pieces> pieces_;
 };
 
 std::filesystem::path write_scene(Session& session) {
   std::filesystem::path path = new_path(session, ".toml");
-  OutputFile(path).write(scene_text(session.runner().snapshot()));
-  session.notices.add("Saved " + path.string());
+  session.exports.push_back(std::make_unique<Export>(session.runner().snapshot(), path));
   return path;
 }
 
@@ -106,26 +124,25 @@ std::filesystem::path export_folder() {
   return std::filesystem::current_path(gone);
 }
 
-Spread time_for_caption(const Runner& runner, bool beside_window) {
-  const Spread so_far = runner.timings().simulation;
-  if (beside_window && so_far.median > 10) return so_far;
-  Comparison comparison(runner.device(), {{"", frozen_scene(runner)}},
-                        {.beside_window = beside_window});
-  comparison.run_to_end();
-  // A grid that misses part of the picture is not timed there; the frames just run will do.
-  const Spread time = comparison.trials().front().result.time;
-  return time.count > 0 ? time : so_far;
+Pieces time_for_caption(const Runner& runner, bool beside_window, Spread& time) {
+  // The frames just run will do if they were slow, or if what follows does not time this launch.
+  time = runner.timings().simulation;
+  if (beside_window && time.median > 10) co_return;
+  const Trial trial{"", frozen_scene(runner)};
+  Comparison comparison(runner.device(), std::vector(1, trial), {.beside_window = beside_window});
+  for (; !comparison.done(); comparison.advance()) co_yield give_way;
+  if (comparison.trials().front().result.timed()) time = comparison.trials().front().result.time;
 }
 
 void save_export(Session& session) {
-  session.exports.push_back(std::make_unique<PictureExport>(session, session.export_settings));
+  session.exports.push_back(std::make_unique<Export>(session, session.export_settings));
 }
 
 void save_screenshot(Session& session) {
   ExportSettings settings = session.export_settings;
   settings.subject = session.scene().overlay == Overlay::none ? Subject::picture : Subject::slide;
   settings.theme = session.view.theme;
-  session.exports.push_back(std::make_unique<PictureExport>(session, settings));
+  session.exports.push_back(std::make_unique<Export>(session, settings));
 }
 
 void save_video(Session& session, std::string_view extension) {
@@ -136,7 +153,7 @@ void save_video(Session& session, std::string_view extension) {
   const Clip clip{new_path(session, extension),
                   static_cast<std::uint32_t>(settings.video_seconds * rate), rate, settings.replay};
   session.exports.push_back(
-      std::make_unique<Video>(session.graphics(), Purpose::live, scene, clip));
+      std::make_unique<Video>(session.graphics(), scene, clip, &session.runner()));
 }
 
 void save_scene(Session& session) { write_scene(session); }

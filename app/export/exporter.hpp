@@ -19,6 +19,6 @@ void save_scene(Session& session);
 std::string command_for(Session& session);
 
 /// The median time of a frame of this runner's scene, without tracing.
-Spread time_for_caption(const Runner& runner, bool beside_window);
+Pieces time_for_caption(const Runner& runner, bool beside_window, Spread& time);
 
 }  // namespace warplight

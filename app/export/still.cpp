@@ -4,13 +4,24 @@
 
 namespace warplight {
 
-Still::Still(Graphics& graphics, Purpose purpose, const Scene& scene, bool trace)
-    : in_background_(purpose == Purpose::live && !graphics.device().info().is_gpu),
-      stage_(graphics, in_background_ ? Purpose::exact : purpose, scene),
-      trace_(trace || scene.overlay != Overlay::none),
+Still::Still(Graphics& graphics, const Scene& scene, const Options& options)
+    : own_cpu_(options.beside != nullptr && !graphics.device().info().is_gpu
+                   ? open_cpu_device(stop_.get_token())
+                   : nullptr),
+      stage_(graphics, own_cpu_ ? *own_cpu_ : graphics.device(), graphics.path(),
+             options.beside == nullptr || own_cpu_ ? Purpose::exact : Purpose::live, scene),
+      trace_(options.trace || scene.overlay != Overlay::none),
+      recorded_(options.recorded),
       frames_(scene.frames.value_or(
           stage_.runner().simulation().frames_for_still(stage_.runner().settings()))) {
-  const Runner& runner = stage_.runner();
+  Runner& runner = stage_.runner();
+  if (options.beside != nullptr && scene.sim->evolves) {
+    runner.take_state(*options.beside);
+    done_ = runner.simulation().frames_done();
+    // A state can be shown as it is, whatever is refused; a trace takes one more launch.
+    if (done_ == frames_ && !trace_ && runner.can_draw({.advance = false})) return;
+    if (done_ == frames_) ++frames_;
+  }
   runner.require_launchable();
   if (!trace_) return;
   if (const std::string obstacle = runner.tracer().obstacle(runner.setup()); !obstacle.empty())
@@ -23,28 +34,43 @@ void Still::run_frame() {
   Runner& runner = stage_.runner();
   runner.require_launchable();
   const std::uint32_t before = runner.simulation().frames_done();
-  runner.run(
-      {.trace = trace_ && runner.scene().sim->evolves && done_ + 1 == frames_, .overlay = false});
+  runner.run({.trace = trace_ && runner.scene().sim->evolves && done_ + 1 == frames_,
+              .overlay = false,
+              .recorded = recorded_});
   // A picture made in slices takes several runs to a frame.
   if (runner.last_report().whole || runner.simulation().frames_done() > before) ++done_;
   if (done_ % 8 == 0 || runner.setup().modelled_seconds > 0.002) runner.finish();
 }
 
-bool Still::advance() {
-  if (finished_) return true;
-  if (running_.valid()) {
-    if (running_.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready) return false;
-    running_.get();
+Pieces Still::render() {
+  if (own_cpu_) {
+    co_yield in_background([this] {
+      while (done_ < frames_) run_frame();
+    });
   }
-  if (done_ < frames_) {
-    // The CPU device can take its time on another thread; a GPU is shared with the window.
-    if (in_background_) running_ = std::async(std::launch::async, [this] { run_frame(); });
-    if (!in_background_) run_frame();
-    return false;
+  while (done_ < frames_) {
+    run_frame();
+    co_yield give_way;
   }
-  stage_.draw({.advance = false, .trace = trace_ && !stage_.runner().scene().sim->evolves});
-  finished_ = true;
-  return true;
+  const bool evolves = stage_.runner().scene().sim->evolves;
+  co_yield launch({.advance = false, .trace = trace_ && !evolves, .recorded = recorded_});
+  co_yield stage_.paint_in_pieces();
+}
+
+Pieces Still::launch(Step step) {
+  const Runner& runner = stage_.runner();
+  for (bool ready = false; !ready;) {
+    if (!runner.can_draw(step)) runner.require_launchable();
+    const std::uint32_t before = runner.simulation().frames_done();
+    if (own_cpu_) {
+      co_yield stage_.launch_in_background(step);
+    } else {
+      stage_.launch(step);
+      co_yield give_way;
+    }
+    ready = runner.last_report().whole || !runner.scene().sim->evolves;
+    step.advance = step.advance && runner.simulation().frames_done() == before;
+  }
 }
 
 }  // namespace warplight

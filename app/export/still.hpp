@@ -1,36 +1,46 @@
 #pragma once
 
-#include <future>
+#include <stop_token>
 
-#include "app/job.hpp"
 #include "app/stage.hpp"
 
 namespace warplight {
 
-/// Runs a scene from its start to the frame that it names, or to a finished picture.
-class Still final : public Job {
+/// A scene rendered for export: up to the frame that it names, or to a finished picture.
+class Still {
  public:
-  /// Throws InputError if the configuration is refused. An overlay is traced, and so is the last
-  /// launch if `trace` is set.
-  Still(Graphics& graphics, Purpose purpose, const Scene& scene, bool trace = false);
+  struct Options {
+    /// The window's runner, if there is one: it is never kept waiting, and a simulation that
+    /// evolves carries on from its state, which may have taken minutes to reach.
+    const Runner* beside = nullptr;
+    bool trace = false;  ///< Trace the last launch, as is always done for an overlay.
+    const Trace* recorded = nullptr;
+  };
 
-  bool advance() override;
-  [[nodiscard]] double progress() const override {
-    return frames_ == 0 ? 1 : 1.0 * done_ / frames_;
-  }
-  [[nodiscard]] std::string title() const override { return "Rendering"; }
+  /// Throws InputError if the configuration is refused.
+  Still(Graphics& graphics, const Scene& scene, const Options& options);
+
+  /// Leaves the picture on the stage.
+  Pieces render();
+  /// One more frame, not yet painted.
+  Pieces launch(Step step);
+  /// Has work in the background give up soon.
+  void stop() { stop_.request_stop(); }
+
+  [[nodiscard]] double progress() const { return frames_ == 0 ? 1 : 1.0 * done_ / frames_; }
   [[nodiscard]] Stage& stage() { return stage_; }
 
  private:
   void run_frame();
 
-  bool in_background_;
+  std::stop_source stop_;
+  /// Beside a window, the CPU can take its time on another thread; a GPU has to be shared.
+  std::unique_ptr<Device> own_cpu_;
   Stage stage_;
   bool trace_;
+  const Trace* recorded_;
   std::uint32_t frames_;
   std::atomic<std::uint32_t> done_ = 0;
-  bool finished_ = false;
-  std::future<void> running_;
 };
 
 }  // namespace warplight

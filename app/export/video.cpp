@@ -1,15 +1,10 @@
 #include "app/export/video.hpp"
 
-#include <reproc++/drain.hpp>
-#include <reproc++/reproc.hpp>
-
 #include <format>
 
 #include "app/files/png.hpp"
 #include "app/files/scene_file.hpp"
 #include "sims/errors.hpp"
-#include "sims/platform.hpp"
-#include "sims/text.hpp"
 
 namespace warplight {
 namespace {
@@ -23,135 +18,69 @@ OutputFile::Kind kind_of(const std::filesystem::path& path) {
       path.string()));
 }
 
+/// With nothing to trace, a clip starts from the very first state.
+Scene opening_of(Scene scene, const Clip& clip) {
+  if (!scene.frames && !clip.replay && scene.overlay == Overlay::none) scene.frames = 0;
+  return scene;
+}
+
 }  // namespace
 
-Video::Video(Graphics& graphics, Purpose purpose, Scene scene, Clip clip)
-    : clip_(std::move(clip)), output_(clip_.path, kind_of(clip_.path)) {
-  if (kind_of(clip_.path) == OutputFile::Kind::file)
-    start_encoder(scene.size.value_or(default_picture_size));
-  if (!scene.frames && !clip_.replay && scene.overlay == Overlay::none) scene.frames = 0;
-  start_ = std::make_unique<Still>(graphics, purpose, scene, clip_.replay);
-  // Unlike a still's, a clip's frames are drawn on the window's own thread.
-  if (purpose == Purpose::live) {
-    start_->stage().runner().keep_launches_short();
-    start_->stage().runner().require_launchable();
+Video::Video(Graphics& graphics, const Scene& scene, Clip clip, const Runner* beside)
+    : clip_(std::move(clip)),
+      output_(clip_.path, kind_of(clip_.path)),
+      still_(graphics, opening_of(scene, clip_), {.beside = beside, .trace = clip_.replay}) {
+  still_.stage().runner().require_launchable();
+  if (kind_of(clip_.path) == OutputFile::Kind::file) {
+    encoder_.emplace(output_.temporary(), extension_of(clip_.path),
+                     still_.stage().runner().settings().size, clip_.frames_per_second);
   }
 }
 
-Video::~Video() = default;
-
-void Video::start_encoder(Extent size) {
-  std::vector<std::string> command{"ffmpeg",
-                                   "-loglevel",
-                                   "error",
-                                   "-y",
-                                   "-f",
-                                   "rawvideo",
-                                   "-pixel_format",
-                                   "rgb24",
-                                   "-video_size",
-                                   shape_text(size, "x"),
-                                   "-framerate",
-                                   std::to_string(clip_.frames_per_second),
-                                   "-i",
-                                   "pipe:0"};
-  if (extension_of(clip_.path) == ".gif") {
-    // A palette for each frame: one for the whole clip would hold all of it in memory.
-    command.insert(command.end(),
-                   {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1",
-                    "-f", "gif"});
-  } else {
-    command.insert(
-        command.end(),
-        {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
-         "-colorspace", "bt709", "-crf", "17", "-preset", "veryfast", "-movflags", "+faststart",
-         "-f", "mp4"});
+Pieces Video::record() {
+  Stage& stage = still_.stage();
+  co_yield still_.render();
+  gl::Image image;
+  for (; written_ < clip_.frames; ++written_) {
+    if (clip_.replay) {
+      co_yield replay_further();
+    } else {
+      co_yield run_further();
+    }
+    co_yield stage.paint_in_pieces();
+    co_yield stage.read(image);
+    co_yield in_background([&] { write(image); });
   }
-  command.push_back("file:" + output_.temporary().string());
-
-  reproc::options options;
-  options.redirect.out.type = reproc::redirect::discard;
-  options.redirect.err.type = reproc::redirect::pipe;
-  options.stop.first = {reproc::stop::kill, reproc::infinite};
-  encoder_ = std::make_unique<reproc::process>();
-  if (const std::error_code error = encoder_->start(command, options)) {
-    throw std::runtime_error(
-        std::format("MP4 and GIF need ffmpeg, which could not be started ({}). Install it, or "
-                    "record numbered PNGs to a folder.",
-                    error.message()));
-  }
+  while (encoder_ && !encoder_->close()) co_yield give_way;
+  output_.commit();
 }
 
-bool Video::advance() {
-  if (!start_->advance()) return false;
-  if (written_ == clip_.frames) return close();
-  if (render()) write(start_->stage().image());
-  return false;
+Pieces Video::replay_further() {
+  const Tracer& tracer = still_.stage().runner().tracer();
+  if (!tracer.ready())
+    throw InputError("this view is drawn in slices, so there is no whole launch to replay");
+  const std::uint64_t now = tracer.duration_ns() * (written_ + 1) / clip_.frames;
+  return still_.launch({.advance = false, .spotlight = {.replay_ns = now}});
 }
 
-bool Video::render() {
-  Stage& stage = start_->stage();
-  Runner& runner = stage.runner();
-  runner.require_launchable();
-  if (clip_.replay) {
-    if (!runner.tracer().ready())
-      throw InputError("this view is drawn in slices, so there is no whole launch to replay");
-    if (written_ == 0) replay_end_ns_ = Timeline(runner.tracer().download()).end_ns();
-    const std::uint64_t now = std::uint64_t{replay_end_ns_} * (written_ + 1) / clip_.frames;
-    return stage.draw({.advance = false, .spotlight = {.replay_ns = now}});
-  }
-  if (!converging_) {
-    const Scene before = runner.scene();
-    if (written_ > 0) runner.animate(1.0 / clip_.frames_per_second);
-    // A picture that converges starts again whenever its camera moves.
-    converging_ = !before.sim->evolves && (written_ == 0 || runner.scene() != before);
-  }
-  stage.draw({.trace = runner.scene().overlay != Overlay::none});
+Pieces Video::run_further() {
+  Runner& runner = still_.stage().runner();
+  const Scene before = runner.scene();
+  if (written_ > 0) runner.animate(1.0 / clip_.frames_per_second);
+  // A picture that converges starts again whenever its camera moves.
+  const bool converging = !before.sim->evolves && (written_ == 0 || runner.scene() != before);
   constexpr std::uint32_t enough_in_motion = 32;
-  const Simulation& simulation = runner.simulation();
-  converging_ =
-      converging_ && simulation.frames_done() <
-                         std::min(simulation.frames_for_still(runner.settings()), enough_in_motion);
-  return !converging_;
+  const std::uint32_t enough =
+      std::min(runner.simulation().frames_for_still(runner.settings()), enough_in_motion);
+  do {
+    co_yield still_.launch({.trace = runner.scene().overlay != Overlay::none});
+  } while (converging && runner.simulation().frames_done() < enough);
 }
 
 void Video::write(const gl::Image& image) {
-  ++written_;
-  if (!encoder_) {
-    OutputFile(output_.temporary() / std::format("frame-{:06}.png", written_))
-        .write(encode_png(image, scene_text(start_->stage().runner().snapshot())));
-    return;
-  }
-  for (std::span<const std::uint8_t> rest = image.rgb; !rest.empty();) {
-    const auto [taken, error] = encoder_->write(rest.data(), rest.size());
-    // Ctrl-C reaches ffmpeg too; the caller reports it.
-    if (error && platform::interrupted()) return;
-    if (error)
-      throw std::runtime_error("ffmpeg stopped, and nothing was written: " + encoder_complaint());
-    rest = rest.subspan(taken);
-  }
-}
-
-bool Video::close() {
-  if (encoder_) {
-    if (const std::error_code error = encoder_->close(reproc::stream::in))
-      throw std::system_error(error, "ffmpeg");
-    const auto [status, error] = encoder_->wait(reproc::milliseconds(5));
-    if (error == std::errc::timed_out || error == std::errc::interrupted) return false;
-    // Some versions of ffmpeg report a full disk, and then success.
-    const std::string complaint = encoder_complaint();
-    if (error || status != 0 || !complaint.empty())
-      throw std::runtime_error("ffmpeg failed, and nothing was written: " + complaint);
-  }
-  output_.commit();
-  return true;
-}
-
-std::string Video::encoder_complaint() {
-  std::string complaint;
-  const std::error_code error =
-      reproc::drain(*encoder_, reproc::sink::null, reproc::sink::string(complaint));
-  return error ? error.message() : std::string(trimmed(complaint));
+  if (encoder_) return encoder_->write(image);
+  OutputFile(output_.temporary() / std::format("frame-{:06}.png", written_ + 1))
+      .write(encode_png(image, scene_text(still_.stage().runner().snapshot())));
 }
 
 }  // namespace warplight

@@ -1,11 +1,9 @@
 #pragma once
 
+#include "app/export/encoder.hpp"
 #include "app/export/still.hpp"
 #include "app/files/output_file.hpp"
-
-namespace reproc {
-class process;  // NOLINT(readability-identifier-naming)
-}
+#include "app/job.hpp"
 
 namespace warplight {
 
@@ -20,12 +18,10 @@ struct Clip {
 class Video final : public Job {
  public:
   /// Throws before any rendering if the file cannot be written or ffmpeg is missing.
-  Video(Graphics& graphics, Purpose purpose, Scene scene, Clip clip);
-  Video(const Video&) = delete;
-  Video& operator=(const Video&) = delete;
-  ~Video() override;
+  Video(Graphics& graphics, const Scene& scene, Clip clip, const Runner* beside = nullptr);
 
-  bool advance() override;
+  bool advance() override { return pieces_.advance(); }
+  bool stop() override { return still_.stop(), !pieces_.busy(); }
   [[nodiscard]] double progress() const override { return 1.0 * written_ / clip_.frames; }
   [[nodiscard]] std::string title() const override {
     return "Recording " + clip_.path.filename().string();
@@ -33,21 +29,17 @@ class Video final : public Job {
   [[nodiscard]] std::string outcome() const override { return "Saved " + clip_.path.string(); }
 
  private:
-  void start_encoder(Extent size);
-  /// Returns whether the next frame of the clip is ready.
-  bool render();
+  Pieces record();
+  Pieces replay_further();
+  Pieces run_further();
   void write(const gl::Image& image);
-  bool close();
-  /// Whatever ffmpeg printed; waits for it to end.
-  std::string encoder_complaint();
 
   Clip clip_;
   OutputFile output_;
-  std::unique_ptr<reproc::process> encoder_;
-  std::unique_ptr<Still> start_;
+  Still still_;
+  std::optional<Encoder> encoder_;
   std::uint32_t written_ = 0;
-  std::uint32_t replay_end_ns_ = 0;
-  bool converging_ = false;
+  Pieces pieces_ = record();
 };
 
 }  // namespace warplight

@@ -59,7 +59,8 @@ void load_png(std::string_view bytes, gl::Surface& into) {
   image.format = PNG_FORMAT_RGBA;
   std::vector<std::uint32_t> pixels(std::size_t{image.width} * image.height);
   png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr);
-  into.upload({image.width, image.height}, pixels.data());
+  into.resize({image.width, image.height});
+  into.upload({0, image.height}, pixels.data());
 }
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }

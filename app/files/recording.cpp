@@ -89,7 +89,7 @@ Trace trace_from_json(const json& from) {
 void check_ranges(const Recording& recording) {
   const DeviceInfo& device = recording.device;
   require(device.sm_count >= 1 && device.sm_count <= 4096 && device.threads_per_sm >= warp_size &&
-              device.threads_per_sm <= 8192 && device.blocks_per_sm >= 1 &&
+              device.threads_per_sm <= 8192 && device.blocks_per_sm >= 1 && !device.name.empty() &&
               device.name.size() < 200,
           "its device is not plausible");
   for (const auto& [key, result] : recording.results) {
@@ -212,8 +212,13 @@ Recording decode_recording(std::string_view bytes, const std::string& file) {
     const json root = json::from_cbor(packed);
     Recording recording{root.at("device"), root.at("ceilings"), root.at("scene"),
                         root.at("results")};
-    for (const auto& [key, trace] : root.at("traces").items())
-      recording.traces[key] = trace_from_json(trace);
+    for (const auto& [key, trace] : root.at("traces").items()) {
+      Trace& read = recording.traces[key] = trace_from_json(trace);
+      read.recorded_on = recording.device.name;
+      if (const auto result = recording.results.find(key); result != recording.results.end())
+        read.blocks_at_once =
+            std::max(1U, result->second.blocks_per_sm * recording.device.sm_count);
+    }
     check_ranges(recording);
     return recording;
   } catch (const std::exception& error) {

@@ -8,44 +8,49 @@ namespace {
 
 bool is_special(const Trial& trial) { return std::ranges::count(special_timings, trial.span) > 0; }
 
-/// The host's clock round `timed`, a few times, with `between` after each.
-Spread time_on_host(const std::function<void()>& timed, const std::function<void()>& between) {
+/// The host's clock round `timed`, a few times, with a wait for the device after each.
+Pieces time_on_host(Device& device, std::function<void()> timed, Spread& time) {
   std::vector<double> samples;
   const Stopwatch budget;
   for (int run = 0; run < 15 && (run < 2 || budget.seconds() < 0.1); ++run) {
     const Stopwatch stopwatch;
     timed();
     if (run > 0) samples.push_back(stopwatch.milliseconds());
-    between();
+    device.finish();
+    if (stopwatch.milliseconds() > 30) co_yield give_way;
   }
-  return spread_of(samples);
+  time = spread_of(samples);
 }
 
-Result measure_specially(Graphics& graphics, const Trial& trial) {
+Pieces measure_specially(Graphics& graphics, Trial& trial) {
   const std::unique_ptr<Device> cpu = trial.span == "cpu" ? open_cpu_device() : nullptr;
   Device& device = cpu ? *cpu : graphics.device();
-  Runner runner(device, Purpose::timing, trial.scene);
-  runner.keep_launches_short();
+  const gl::Path path = trial.span == "copy" ? gl::Path::copy : gl::Path::interop;
+  Runner runner(device, Purpose::live_timing, trial.scene);
   const LaunchSetup& setup = runner.setup();
-  Result result{
+  Result& result = trial.result;
+  result = {
       .refusal = setup.refusal_text(), .items = setup.plan.items.count(), .config = setup.config};
-  if (setup.refusal) return result;
+  if (setup.refusal) co_return;
 
-  const auto wait = [&] { device.finish(); };
+  std::optional<Stage> stage;
+  // Launches on the CPU device return when they are done; on a GPU, as soon as they are queued.
+  std::function<void()> timed = [&] { runner.run(); };
   if (trial.span == "first_frame") {
-    result.time =
-        time_on_host([&] { Runner(device, Purpose::timing, trial.scene).run(), wait(); }, wait);
+    timed = [&] { Runner(device, Purpose::timing, trial.scene).run(), device.finish(); };
   } else if (trial.span == "interop" || trial.span == "copy") {
-    const gl::Path path = trial.span == "copy" ? gl::Path::copy : gl::Path::interop;
-    if (graphics.path() != path && graphics.path() != gl::Path::interop)
-      return {.refusal = "This path is not available here"};
-    Stage stage(graphics, Purpose::timing, trial.scene, {}, path);
-    result.time = time_on_host([&] { stage.draw(), glFinish(); }, wait);
+    if (graphics.path() != path && graphics.path() != gl::Path::interop) {
+      result.refusal = "This path is not available here";
+      co_return;
+    }
+    stage.emplace(graphics, device, path, Purpose::timing, trial.scene, Extent{});
+    timed = [&] { stage->draw(), glFinish(); };
   } else {
-    // Launches on the CPU device return when they are done; on a GPU, as soon as they are queued.
-    result.time = time_on_host([&] { runner.run(); }, wait);
+    while (runner.run() && !runner.last_report().whole) co_yield give_way;
+    device.finish();
+    co_yield give_way;
   }
-  return result;
+  co_yield time_on_host(device, timed, result.time);
 }
 
 }  // namespace
@@ -71,16 +76,28 @@ Experiment::Experiment(Graphics& graphics, const LessonStep& step,
                                             Comparison::Options{true, true});
 }
 
-bool Experiment::advance() {
-  if (done() || !by_events_) return true;
-  if (!by_events_->done()) {
-    by_events_->advance();
-    return false;
+Pieces Experiment::measure() {
+  for (; !by_events_->done(); by_events_->advance()) co_yield give_way;
+  for (std::size_t ordinary = 0; next_ < variants_.size(); ++next_) {
+    Trial& trial = variants_[next_];
+    if (is_special(trial)) {
+      co_yield measure_specially(*graphics_, trial);
+    } else {
+      trial.result = by_events_->trials()[ordinary++].result;
+    }
   }
-  Trial& trial = variants_[next_++];
-  trial.result = is_special(trial) ? measure_specially(*graphics_, trial)
-                                   : by_events_->trials()[next_by_events_++].result;
-  return done();
+}
+
+bool Experiment::advance() {
+  try {
+    return done() || pieces_.advance();
+  } catch (const std::exception& error) {
+    // The lesson carries on, and its answer says that nothing was measured.
+    for (Trial& trial : std::span(variants_).subspan(next_))
+      trial.result = {.refusal = error.what()};
+    next_ = variants_.size();
+    throw;
+  }
 }
 
 }  // namespace warplight

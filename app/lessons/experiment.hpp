@@ -22,13 +22,15 @@ class Experiment final : public Job {
   [[nodiscard]] bool recorded() const { return !by_events_; }
 
  private:
+  Pieces measure();
+
   Graphics* graphics_;
   std::vector<std::string> names_;
   std::vector<Trial> variants_;
   DeviceInfo device_;
   std::unique_ptr<Comparison> by_events_;
   std::size_t next_ = 0;
-  std::size_t next_by_events_ = 0;
+  Pieces pieces_ = measure();
 };
 
 }  // namespace warplight

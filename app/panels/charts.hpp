@@ -28,6 +28,6 @@ void draw_occupancy_chart(const OccupancyQuestion& question);
 Table occupancy_table(const OccupancyQuestion& question);
 
 void draw_timeline_chart(Probe& probe);
-Table timeline_table(const Trace& trace);
+std::string timeline_csv(const Trace& trace);
 
 }  // namespace warplight::panels

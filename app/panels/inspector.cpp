@@ -130,7 +130,7 @@ void draw_inspector(const Session& session, const Inspection& seen, const Rect& 
     fact("Warp and lane", std::format("warp {}, lane {}", seen.warp(), seen.lane()), "",
          colours().warm);
     fact(std::format("{} ({})", runner.tracer().on_cpu() ? "Worker thread" : "SM",
-                     runner.tracer().substituted() ? "recorded" : "measured"),
+                     !runner.tracer().recorded_on().empty() ? "recorded" : "measured"),
          std::format("{}, for {}", seen.block_time.sm,
                      duration_text((seen.block_time.end_ns - seen.block_time.start_ns) * 1e-6)),
          "");

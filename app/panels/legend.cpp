@@ -4,11 +4,11 @@ namespace warplight::panels {
 
 using namespace ui;
 
-std::optional<Legend> legend_for(const Runner& runner, const Status& status,
-                                 std::string_view recorded_on) {
+std::optional<Legend> legend_for(const Runner& runner) {
   const Overlay overlay = runner.scene().overlay;
   const Tracer& tracer = runner.tracer();
-  if (overlay == Overlay::none || runner.setup().refusal) return status.legend;
+  if (overlay == Overlay::none || runner.setup().refusal)
+    return runner.simulation().status(runner.settings()).legend;
   if (!tracer.ready()) {
     const std::string obstacle = tracer.obstacle(runner.setup());
     return Legend{.title = "No overlay yet",
@@ -17,7 +17,8 @@ std::optional<Legend> legend_for(const Runner& runner, const Status& status,
                               : obstacle};
   }
   Legend legend = tracer.legend(overlay);
-  const std::string source = tracer.substituted() ? "Recorded on " + std::string(recorded_on) + "."
+  const std::string source = !tracer.recorded_on().empty()
+                                 ? "Recorded on " + tracer.recorded_on() + "."
                              : overlay == Overlay::divergence ? "From each thread's measured work."
                                                               : "Measured.";
   legend.note = source + " " + legend.note;

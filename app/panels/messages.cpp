@@ -22,8 +22,7 @@ void draw_refusal(Session& session, const Refusal& refusal, const Rect& area) {
       session.later([&] { session.mend(); });
     }
     if (!setup.fix) paragraph("Make the scene smaller, or choose a faster kernel.", small_print());
-    if (refusal.reason.find("(measured)") != std::string::npos &&
-        button("Try again", "If something else was using the device.")) {
+    if (setup.proved_slower && button("Try again", "If something else was using the device.")) {
       session.later([&] { session.runner().retry(); });
     }
   });
@@ -79,7 +78,7 @@ void draw_messages(Session& session, const Rect& area) {
                       ImGui::GetContentRegionAvail().x - em(5));
          ImGui::SameLine();
          if (button("Cancel", "Nothing is left half written."))
-           session.later([&] { session.exports.clear(); });
+           session.later([&] { session.cancel_exports(); });
        });
 }
 

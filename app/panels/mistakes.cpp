@@ -64,7 +64,10 @@ void draw_damage(Session& session) {
                 small_print());
     ImGui::EndGroup();
   } else {
-    paragraph("This scene is too slow to run twice more and compare.", small_print());
+    paragraph(session.comparing()
+                  ? "Comparing with the right answer…"
+                  : "This scene is too large or slow to run twice more and compare.",
+              small_print());
   }
   if (button("Mend it", "The same launch without the bug (M).", Look::chosen, -FLT_MIN))
     session.later([&] { session.mend(); });

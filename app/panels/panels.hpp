@@ -7,14 +7,14 @@
 
 namespace warplight::panels {
 
-/// Everything. An export passes a picture that was rendered anew at its own size.
-void draw_screen(Session& session, const ui::Layout& layout, const gl::Surface& picture);
+/// Everything. An export passes a stage that was rendered anew at its own size.
+void draw_screen(Session& session, const ui::Layout& layout, const Stage& stage);
 
 void draw_top_bar(Session& session);
 void draw_tool_bar(Session& session);
 void draw_overlay_control(Session& session, float width);
 void draw_status_bar(Session& session);
-void draw_picture(Session& session, const ui::Rect& area, const gl::Surface& picture);
+void draw_picture(Session& session, const ui::Rect& area, const Stage& stage);
 void draw_messages(Session& session, const ui::Rect& area);
 void draw_inspector(const Session& session, const Inspection& seen, const ui::Rect& picture_rect,
                     const gl::Surface& picture);
@@ -40,8 +40,7 @@ void draw_study(Session& session, Tool tool);
 void draw_source(Session& session);
 
 /// The legend of the overlay, or the simulation's own.
-std::optional<Legend> legend_for(const Runner& runner, const Status& status,
-                                 std::string_view recorded_on = "");
+std::optional<Legend> legend_for(const Runner& runner);
 void draw_legend(const Legend& legend, ImVec2 bottom_left);
 
 }  // namespace warplight::panels

@@ -64,7 +64,8 @@ void draw_inset(Session& session, const Inset& inset, const gl::Surface& picture
 
 }  // namespace
 
-void draw_picture(Session& session, const Rect& area, const gl::Surface& picture) {
+void draw_picture(Session& session, const Rect& area, const Stage& stage) {
+  const gl::Surface& picture = stage.picture();
   session.probe.pointed_pixel.reset();
   if (picture.size().x == 0) {
     fill(area, colours().background);
@@ -91,9 +92,7 @@ void draw_picture(Session& session, const Rect& area, const gl::Surface& picture
   }
   if (status.inset && session.inset() != nullptr)
     draw_inset(session, *status.inset, session.inset()->picture(), area);
-  const Recording* const recording = session.recorded().recording;
-  const auto legend =
-      legend_for(session.runner(), status, recording != nullptr ? recording->device.name : "");
+  const std::optional<Legend> legend = legend_for(stage.runner());
   if (legend && area.size().y > em(13)) {
     draw_legend(*legend, area.at(0, 1));
   }

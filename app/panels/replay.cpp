@@ -141,8 +141,8 @@ void light_block(const Axis& axis, const Timeline& timeline, const BlockTime& bl
 }  // namespace
 
 void draw_timeline_chart(Probe& probe) {
-  const Timeline& timeline = *probe.timeline();
-  const Trace& trace = probe.trace();
+  const Timeline& timeline = probe.capture()->timeline;
+  const Trace& trace = probe.capture()->trace;
   const ImVec2 room = ImGui::GetContentRegionAvail() - ImVec2(em(4), em(1.2F));
   if (room.x < 1 || room.y < 1) return;
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(4));
@@ -184,23 +184,21 @@ void draw_timeline_chart(Probe& probe) {
       duration_text((block.end_ns - block.start_ns) * 1e-6), duration_text(block.start_ns * 1e-6)));
 }
 
-Table timeline_table(const Trace& trace) {
-  Table table{
-      {"block_x", "block_y", "block_z", trace.on_cpu ? "worker" : "sm", "start_ns", "end_ns"}};
+std::string timeline_csv(const Trace& trace) {
+  // Not a Table: there may be millions of rows.
+  std::string text =
+      std::format("block_x,block_y,block_z,{},start_ns,end_ns\n", trace.on_cpu ? "worker" : "sm");
   for (std::uint32_t rank = 0; const auto& [start, end, sm] : trace.blocks) {
     const Dim3 index = trace.config.grid.position_of(rank++);
-    std::vector<std::string>& cells = table.emplace_back();
-    for (const std::uint32_t number : {index.x, index.y, index.z, sm, start, end})
-      cells.push_back(std::to_string(number));
+    text += std::format("{},{},{},{},{},{}\n", index.x, index.y, index.z, sm, start, end);
   }
-  return table;
+  return text;
 }
 
 void draw_replay(Session& session) {
   Probe& probe = session.probe;
   const Runner& runner = session.runner();
-  const Timeline* const timeline = probe.timeline();
-  if (timeline == nullptr) {
+  if (!probe.capture()) {
     const std::string obstacle =
         runner.setup().refusal ? "Nothing is launched." : runner.tracer().obstacle(runner.setup());
     paragraph(obstacle.empty() ? "Waiting for a frame that is one whole launch…" : obstacle,
@@ -219,24 +217,20 @@ void draw_replay(Session& session) {
   ImGui::SameLine();
   if (button("Capture again", "Trace a new launch.")) session.later([&] { probe.capture_again(); });
   ImGui::SameLine();
-  const Trace& trace = probe.trace();
-  const Recorded& recorded = session.recorded();
-  const bool from_recording = runner.tracer().substituted() && recorded.result != nullptr;
+  const auto& [trace, timeline] = *probe.capture();
   // Not the timeline's slots: a block that has only a warp or two left overlaps its successors.
-  const double at_once = from_recording
-                             ? recorded.result->blocks_per_sm * recorded.recording->device.sm_count
-                             : runner.setup().blocks_per_sm * runner.device().info().sm_count;
-  const std::string warning = timer_warning(trace.tick_ns, timeline->end_ns());
+  const double at_once = trace.blocks_at_once;
+  const std::string warning = timer_warning(trace.tick_ns, timeline.end_ns());
   paragraph(
       !warning.empty()
           ? warning
           : std::format(
                 "{} in {}: {} waves; the tail, after the red line, is {}. {} with tracing on; "
                 "colour is block number.",
-                counted(trace.blocks.size(), "block"), duration_text(timeline->end_ns() * 1e-6),
+                counted(trace.blocks.size(), "block"), duration_text(timeline.end_ns() * 1e-6),
                 rounded(std::max(1.0, static_cast<double>(trace.blocks.size()) / at_once)),
-                percent(1 - 1.0 * timeline->tail_ns() / timeline->end_ns()),
-                from_recording ? "Recorded on " + recorded.recording->device.name : "Measured"),
+                percent(1 - 1.0 * timeline.tail_ns() / timeline.end_ns()),
+                trace.recorded_on.empty() ? "Measured" : "Recorded on " + trace.recorded_on),
       {0.875F, Face::regular, warning.empty() ? colours().muted : colours().warm});
   if (trace.tick_ns) draw_timeline_chart(probe);
 }

@@ -76,7 +76,7 @@ void draw_borders(const Layout& layout) {
 
 }  // namespace
 
-void draw_screen(Session& session, const Layout& layout, const gl::Surface& picture) {
+void draw_screen(Session& session, const Layout& layout, const Stage& stage) {
   if (session.view.blank) {
     ImGui::GetForegroundDrawList()->AddRectFilled({0, 0}, ImGui::GetIO().DisplaySize,
                                                   IM_COL32_BLACK);
@@ -92,7 +92,7 @@ void draw_screen(Session& session, const Layout& layout, const gl::Surface& pict
   };
   session.probe.pointed_block = nobody;
   region(
-      "picture", layout.picture, {0, 0}, [&] { draw_picture(session, layout.picture, picture); },
+      "picture", layout.picture, {0, 0}, [&] { draw_picture(session, layout.picture, stage); },
       fixed);
   bar("top bar", layout.top_bar, ImGui::GetFrameHeight(), draw_top_bar);
   bar("tool bar", layout.tool_bar, ImGui::GetFrameHeight(), draw_tool_bar);

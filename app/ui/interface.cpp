@@ -115,8 +115,7 @@ Interface::~Interface() {
   if (window_ != nullptr) ImGui_ImplGlfw_Shutdown();
   ImPlot::DestroyContext(implot_);
   ImGui::DestroyContext(imgui_);
-  current_interface = nullptr;
-  if (outer_ != nullptr) outer_->make_current();
+  step_back();
 }
 
 Interface& Interface::current() { return *current_interface; }
@@ -143,17 +142,27 @@ void Interface::begin_frame(Theme theme, float scale, glm::uvec2 size) {
 }
 
 void Interface::end_frame() {
+  make_current();
   ImGui::Render();
-  const ImVec4 clear = ImColor(palette_.panel);
-  glClearColor(clear.x, clear.y, clear.z, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
-  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   if (shaped_text_) shaped_text_->drop_unused();
 }
 
-void Interface::abandon_frame() {
+void Interface::draw(std::optional<gl::Band> band) {
   make_current();
-  ImGui::EndFrame();
+  ImDrawData& data = *ImGui::GetDrawData();
+  if (band) {
+    data.DisplayPos.y = static_cast<float>(band->first);
+    data.DisplaySize.y = static_cast<float>(band->rows);
+  }
+  const ImVec4 clear = ImColor(palette_.panel);
+  glClearColor(clear.x, clear.y, clear.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  ImGui_ImplOpenGL3_RenderDrawData(&data);
+}
+
+void Interface::step_back() {
+  current_interface = nullptr;
+  if (outer_ != nullptr) outer_->make_current();
 }
 
 const gl::Surface& Interface::picture(const std::string& path) {

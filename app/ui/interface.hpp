@@ -32,10 +32,11 @@ class Interface {
 
   /// `size` is for an interface with no window.
   void begin_frame(Theme theme, float scale, glm::uvec2 size = {});
-  /// Draws into the framebuffer that is bound.
   void end_frame();
-  /// Ends the frame without drawing it.
-  void abandon_frame();
+  /// Draws the last frame, or just these rows of it, into the framebuffer that is bound.
+  void draw(std::optional<gl::Band> band = {});
+  /// Makes the window's interface the current one again.
+  void step_back();
 
   /// Between begin_frame() and end_frame().
   static Interface& current();

@@ -46,7 +46,8 @@ const gl::Surface& ShapedText::render(std::string_view text, int size_pixels, in
   std::vector<std::uint32_t> white(coverage.size());
   std::ranges::transform(coverage, white.begin(),
                          [](std::uint32_t alpha) { return alpha << 24 | 0xFFFFFF; });
-  entry.surface.upload(size, white.data());
+  entry.surface.resize(size);
+  entry.surface.upload({0, entry.surface.size().y}, white.data());
   return entry.surface;
 }
 

@@ -20,7 +20,7 @@ IMPORT_IN_EACH_PRECISION(swapped);
 
 namespace {
 
-enum class Style : std::uint8_t { per_pixel, strided, rounded_down, unsliced };
+enum class Style : std::uint8_t { per_pixel, strided, rounded_down, straying };
 
 auto planner(const std::array<const KernelCode*, 3>& forms, Style style) {
   return [&forms, style](const PlanRequest& request) {
@@ -34,16 +34,25 @@ auto planner(const std::array<const KernelCode*, 3>& forms, Style style) {
       plan.grid = {std::max(1U, size.width / plan.items_per_block.width),
                    std::max(1U, size.height / plan.items_per_block.height)};
     }
-    const double per_step = precision == Precision::fp32   ? 8
-                            : precision == Precision::fp64 ? 8 * device.fp64_slowdown
-                            : &forms == &tuned             ? 16
-                                                           : 140;
+    const bool deep = precision == Precision::perturbation;
+    const double per_step = !deep ? (precision == Precision::fp64 ? 8 * device.fp64_slowdown : 8) *
+                                        (device.is_gpu ? 1 : 1.3)
+                            : &forms == &tuned ? 16
+                            : device.is_gpu    ? 140
+                                               : 180;
+    // One pixel waits for its own last step, or for the rest of a block that fills its SM.
+    const double alone = !deep ? 8 : !device.is_gpu ? per_step : &forms == &tuned ? 40 : 70;
+    const double in_its_block = per_step * static_cast<double>(request.block.count()) / 1024;
+    const double per_pixel = deep ? 500 : 120;
     const Place place(request.settings);
     const auto pixels = static_cast<double>(size.count());
-    plan.cost = {.flops = pixels * per_step * typical_iterations(place),
-                 .bytes = 8 * pixels,
-                 .serial_flops = std::min(per_step, 64.0) * place.iterations,
-                 .sliced = style == Style::per_pixel || style == Style::strided};
+    plan.cost = {
+        .flops = pixels * (per_pixel + per_step * typical_iterations(place)),
+        .bytes = 8 * pixels,
+        .serial_flops = per_pixel + std::max(alone, in_its_block) * place.iterations,
+        .idle_thread_flops = style == Style::straying ? per_pixel + per_step * place.iterations : 0,
+        .other_flops = 150 * pixels,
+        .sliced = style == Style::per_pixel || style == Style::strided};
     return plan;
   };
 }
@@ -76,14 +85,14 @@ std::vector<KernelRow> kernels() {
            "Threads past the right edge write into the start of the next row.",
            {250, 4},
            {},
-           planner(unchecked, Style::unsliced),
+           planner(unchecked, Style::straying),
            Mistake{"No bounds check", "values[y * width + x] = …;",
                    "if (x >= width || y >= height) return;", "naive"}},
           {"swapped",
            "The threads cover a tall picture instead of a wide one.",
            {16, 16},
            {},
-           planner(swapped, Style::unsliced),
+           planner(swapped, Style::straying),
            Mistake{"Swapped x and y", "y = blockIdx.x * blockDim.x + threadIdx.x;",
                    "x = blockIdx.x * blockDim.x + threadIdx.x;", "naive"}}};
 }

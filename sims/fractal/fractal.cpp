@@ -4,6 +4,7 @@
 
 #include "sims/fractal/big_real.hpp"
 #include "sims/fractal/exact.hpp"
+#include "sims/random.hpp"
 #include "sims/text.hpp"
 
 namespace warplight::fractal {
@@ -33,12 +34,6 @@ Plane<Real> plane_of(const Place& place) {
           static_cast<Real>(place.pixel()),
           static_cast<Real>(to_double(place.julia_re)),
           static_cast<Real>(to_double(place.julia_im))};
-}
-
-/// Sample 0 is the pixel's centre; the rest fill it evenly, stepping by the plastic number.
-glm::dvec2 jitter(std::uint32_t sample) {
-  return glm::fract(0.5 + glm::dvec2(0.7548776662, 0.5698402910) * static_cast<double>(sample)) -
-         0.5;
 }
 
 }  // namespace
@@ -81,14 +76,18 @@ FrameReport Fractal::run(const Frame& frame) {
   notice_changes(frame, place);
   const bool live = frame.purpose == Purpose::live;
   const bool deep = precision_for(frame.settings, device_->info()) == Precision::perturbation;
-  if (deep && references_.update(*device_, place, !live)) {
+  if (deep && references_.update(*device_, place, !shares_window(frame.purpose))) {
     // A picture at rest always comes from its own centre's orbit, so that it can be made again.
     samples_ = 0;
     slicer_.restart_picture();
   }
-  const std::optional<Reference> reference = deep ? references_.reference_for(place) : Reference{};
+  // A stand-in orbit would not be the same work each time.
+  const bool usable = live || references_.exact_for(place);
+  const std::optional<Reference> reference = !deep    ? Reference{}
+                                             : usable ? references_.reference_for(place)
+                                                      : std::nullopt;
   waiting_ = !reference;
-  if (frame.purpose == Purpose::timing || frame.setup.row->mistake) samples_ = 0;
+  if (is_timed(frame.purpose) || frame.setup.row->mistake) samples_ = 0;
   slicer_.plan(frame);
 
   const bool wanted = samples_ == 0 || (frame.advance && samples_ < samples_wanted_);
@@ -115,7 +114,7 @@ bool Fractal::launch_pass(const Frame& frame, const Place& place, const Referenc
   if (samples_ > 0) jittered_.reserve(*device_, size.count());
   if (frame.setup.row->mistake) centres_.fill_bytes(not_a_number);
   if (origin.x < size.width && origin.y < size.height) {
-    const glm::dvec2 first = 0.5 + jitter(samples_) - glm::dvec2(size.width, size.height) / 2.0;
+    const glm::dvec2 first = evenly_spread(samples_) - glm::dvec2(size.width, size.height) / 2.0;
     frame.launch(View{.size = {divide_up(size.width - origin.x, stride),
                                divide_up(size.height - origin.y, stride)},
                       .stride = stride,

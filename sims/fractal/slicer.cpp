@@ -3,12 +3,23 @@
 #include <algorithm>
 #include <bit>
 
+#include "sims/cost_model.hpp"
+
 namespace warplight::fractal {
 namespace {
 
 constexpr double smooth_in_motion_ms = 40;
 constexpr double smooth_at_rest_ms = 90;
 constexpr std::uint32_t widest_stride = 4096;
+
+/// The narrowest stride whose passes the model finds safe, or as safe as they can get.
+std::uint32_t safe_stride(const LaunchSetup& setup, const DeviceInfo& device) {
+  const double floor = launch_seconds(setup, device, widest_stride);
+  const double allowed = floor + (live_limit_seconds - std::min(setup.modelled_seconds, 0.2)) / 2;
+  std::uint32_t stride = 1;
+  while (launch_seconds(setup, device, stride) > allowed) stride *= 2;
+  return stride;
+}
 
 }  // namespace
 
@@ -21,8 +32,8 @@ void Slicer::view_changed() {
 void Slicer::plan(const Frame& frame) {
   const Plan& plan = frame.setup.plan;
   const bool live = frame.purpose == Purpose::live;
-  const bool watched =
-      frame.purpose == Purpose::exact && frame.launcher.device().info().has_watchdog;
+  const DeviceInfo& device = frame.launcher.device().info();
+  const bool watched = frame.purpose == Purpose::exact && device.has_watchdog;
   if (!plan.cost.sliced || !(live || (watched && !frame.launcher.tracing()))) {
     stride_ = 1;
     pass_ = 0;
@@ -37,22 +48,28 @@ void Slicer::plan(const Frame& frame) {
         timing.note.tag >> 16 == view_ &&
         (stride == 1 || static_cast<double>(plan.items.count()) > 256 * stride * stride);
   }
-  const double modelled_seconds = plan.cost.flops / frame.setup.flops_per_second;
+
   // A trace needs a whole launch, and is worth a jerk as long as it is a safe one.
-  const double whole_seconds = measured_here_ ? picture_ms_ / 1e3 : modelled_seconds;
-  if (frame.launcher.tracing() && whole_seconds < live_limit_seconds) {
+  const double whole_seconds =
+      measured_here_ ? picture_ms_ / 1e3 : launch_seconds(frame.setup, device);
+  if (frame.launcher.tracing() &&
+      frame.setup.has_time_for(whole_seconds +
+                               tracing_seconds(frame.setup, whole_seconds, device))) {
     stride_ = 1;
     pass_ = 0;
     return;
   }
   const double smooth_ms = measured_here_ ? smooth_at_rest_ms : smooth_in_motion_ms;
-  const double passes = std::max(measured_here_ ? 0 : 2 * modelled_seconds / live_limit_seconds,
-                                 live ? picture_ms_ / smooth_ms : 0);
+  const double passes = live ? picture_ms_ / smooth_ms : 0;
   const double wanted = std::clamp<double>(std::ceil(std::sqrt(passes)), 1, widest_stride);
-  const std::uint32_t stride = std::bit_ceil(static_cast<std::uint32_t>(wanted));
+  const std::uint32_t stride =
+      std::max(std::bit_ceil(static_cast<std::uint32_t>(wanted)),
+               measured_here_ && live ? 1 : safe_stride(frame.setup, device));
+  const bool last_was_too_slow = picture_ms_ > 1e3 * live_limit_seconds * stride_ * stride_;
   // Early in a picture it pays to start again with fewer passes; times near a boundary must not
   // make it start again for ever.
-  if (pass_ == 0 || (stride < stride_ && progress() < 0.25 && pass_ < 12)) {
+  if (pass_ == 0 || (last_was_too_slow && stride > stride_) ||
+      (stride < stride_ && progress() < 0.25 && pass_ < 12)) {
     stride_ = stride;
     pass_ = 0;
   }

@@ -21,16 +21,21 @@ Plan plan_tiles(const KernelCode& kernel, const PlanRequest& request, Extent til
   const std::uint32_t steps = request.settings.count("steps");
   Plan plan = plan_plane(kernel, cells, {tile.width, tile.height});
   const std::uint32_t launches = divide_up(steps, std::max(halo, 1U));
-  const double computed = static_cast<double>(plan.grid.count()) * (tile.width + 2 * halo) *
-                          (tile.height + 2 * halo) * steps;
+  const Extent loaded{tile.width + 2 * halo, tile.height + 2 * halo};
   // Instructions and waiting, in flops' worth: far more than the seven of the arithmetic.
   const bool on_gpu = request.device.info().is_gpu;
-  const double per_update = halo == tuned_halo ? (on_gpu ? 8 : 80)
-                            : halo > 1         ? 25
-                            : on_gpu           ? 80
-                                               : 20;
-  plan.cost = {.flops = per_update * computed,
-               .bytes = 9.0 * static_cast<double>(cells.count()) * launches,
+  const double per_update = halo == tuned_halo ? (on_gpu ? 11 : 100)
+                            : halo > 1         ? (on_gpu ? 80 : 45)
+                            : halo == 1        ? (on_gpu ? 200 : 50)
+                                               : (on_gpu ? 130 : 25);
+  // On a plate much smaller than a tile, finding a cell takes many turns round it.
+  const double turns = halo == 0 ? 0 : loaded.width / cells.width + loaded.height / cells.height;
+  const double per_tile = static_cast<double>(loaded.count()) *
+                          (per_update * steps + (halo == tuned_halo ? 3 : 20) * turns * launches);
+  const auto count = static_cast<double>(cells.count());
+  plan.cost = {.flops = per_tile * static_cast<double>(plan.grid.count()),
+               .bytes = 9 * count * launches,
+               .other_flops = 120 * (count + static_cast<double>(request.settings.size.count())),
                .launches = launches};
   plan.load_bytes = sizeof(float);
   if (halo == 0) return plan;

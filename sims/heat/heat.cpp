@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include "sims/cost_model.hpp"
 #include "sims/errors.hpp"
 #include "sims/heat/reference.hpp"
 #include "sims/text.hpp"
@@ -43,7 +44,7 @@ Plate Heat::plate(const Settings& settings, std::size_t from) const {
                                                : Boundary::insulated};
 }
 
-void Heat::paint(Launcher& launcher, const Settings& settings, const Stroke& stroke) {
+std::uint64_t Heat::paint(Launcher& launcher, const Settings& settings, const Stroke& stroke) {
   const auto span = [&](float a, float b, std::uint32_t side) {
     const auto cell = [&](float at) {
       return static_cast<std::uint32_t>(std::clamp(at, 0.0F, static_cast<float>(side - 1)));
@@ -57,14 +58,31 @@ void Heat::paint(Launcher& launcher, const Settings& settings, const Stroke& str
     launcher.launch(paint_kernel, cover({width, height}), plate(settings, current_),
                     cells_.at(current_).data(), held_.data(), stroke, {left, top});
   });
+  return Extent{width, height}.count();
 }
 
-void Heat::paint_due_strokes(const Frame& frame) {
+bool Heat::paint_due_strokes(const Frame& frame) {
+  // A file may hold thousands for one frame.
+  double seconds_left = shares_window(frame.purpose) ? live_limit_seconds / 10 : INFINITY;
   for (const Resolved& item : frame.items.all().subspan(strokes_painted_)) {
     if (item.count("frame") > frames_) break;
-    paint(frame.launcher, frame.settings, stroke_from(item, size_));
+    if (seconds_left < 0) return false;
+    const auto cells =
+        static_cast<double>(paint(frame.launcher, frame.settings, stroke_from(item, size_)));
+    seconds_left -= seconds_a_launch + seconds_for(40 * cells, frame.launcher.device().info());
     ++strokes_painted_;
   }
+  return true;
+}
+
+void Heat::measure_total(const Frame& frame) {
+  const std::string& method = frame.settings.text("sum");
+  total_.reset();
+  if (!frame.setup.has_time_for(
+          Totaller::seconds(method, cells_[0].size(), frame.launcher.device().info())))
+    return;
+  totaller_.start(frame.launcher, cells_.at(current_), method);
+  frame.launcher.span("read back", Account::extra, [&] { total_ = totaller_.result(); });
 }
 
 void Heat::advance(const Frame& frame) {
@@ -110,20 +128,29 @@ void Heat::advance(const Frame& frame) {
 
 FrameReport Heat::run(const Frame& frame) {
   const Settings& settings = frame.settings;
-  paint_due_strokes(frame);
-  if (frame.advance) {
+  painting_ = !paint_due_strokes(frame);
+  const bool advances = frame.advance && !painting_;
+  if (advances) {
     advance(frame);
-    paint_due_strokes(frame);
+    painting_ = !paint_due_strokes(frame);
   }
   frame.launcher.launch(colour_kernel, cover(settings.size), plate(settings, current_),
                         frame.pixels(), settings.size, place(size_, settings.size),
                         colour_map_.data(), settings.real("contours"));
-  if (frame.diagnose) {
-    totaller_.start(frame.launcher, cells_.at(current_), settings.text("sum"));
-    frame.launcher.span("read back", Account::extra, [&] { total_ = totaller_.result(); });
-  }
-  return {frame.advance ? static_cast<double>(frame.setup.covered.count()) * settings.count("steps")
-                        : 0};
+  if (frame.diagnose) measure_total(frame);
+  return {advances ? static_cast<double>(frame.setup.covered.count()) * settings.count("steps") : 0,
+          !painting_};
+}
+
+void Heat::take_state(const Simulation& other) {
+  const auto& from = dynamic_cast<const Heat&>(other);
+  // Both: a small grid leaves cells of either as they were.
+  for (const std::size_t buffer : {0U, 1U}) cells_.at(buffer).copy_from(from.cells_.at(buffer));
+  held_.copy_from(from.held_);
+  current_ = from.current_;
+  frames_ = from.frames_;
+  steps_ = from.steps_;
+  strokes_painted_ = from.strokes_painted_;
 }
 
 template <class T>
@@ -154,11 +181,13 @@ Verdict Heat::verify(const Frame& frame) {
 Status Heat::status(const Settings& settings) const {
   const float cells_across =
       settings.real("brush_size") * static_cast<float>(std::min(size_.width, size_.height));
-  return {.readouts = {{"Total heat", total_ ? std::format("{:.6g}", *total_) : "…",
+  return {.readouts = {{"Total heat", total_ ? std::format("{:.6g}", *total_) : "not measured",
                         "The sum of all cells, by a reduction on the device. With no heaters and "
-                        "no cold edge it stays the same."},
+                        "no cold edge it stays the same. It is not measured if that would make the "
+                        "frame too slow."},
                        {"Steps taken", grouped(steps_), "Since the start."}},
           .legend = Legend{"Temperature", "0 (coolers)", "1 (heaters)", inferno},
+          .notice = painting_ ? "Painting the scene's strokes…" : "",
           .brush_radius = cells_across * place(size_, settings.size).pixels_per_item};
 }
 

@@ -14,6 +14,7 @@ class Heat final : public Simulation {
   [[nodiscard]] std::uint32_t frames_done() const override { return frames_; }
   [[nodiscard]] Array data(const Settings& settings) const override;
   Verdict verify(const Frame& frame) override;
+  void take_state(const Simulation& other) override;
   [[nodiscard]] Status status(const Settings& settings) const override;
   void point(const Pointer& pointer, const Settings& settings, Scene& scene) override;
 
@@ -22,8 +23,11 @@ class Heat final : public Simulation {
   using GraphKey = std::tuple<const KernelCode*, LaunchConfig, std::uint32_t, float, Boundary>;
 
   [[nodiscard]] Plate plate(const Settings& settings, std::size_t from) const;
-  void paint(Launcher& launcher, const Settings& settings, const Stroke& stroke);
-  void paint_due_strokes(const Frame& frame);
+  /// Returns how many cells it looked at.
+  std::uint64_t paint(Launcher& launcher, const Settings& settings, const Stroke& stroke);
+  /// Returns whether it got through them all.
+  bool paint_due_strokes(const Frame& frame);
+  void measure_total(const Frame& frame);
   void advance(const Frame& frame);
   template <class T>
   [[nodiscard]] std::vector<T> unpadded(const Buffer<T>& buffer) const;
@@ -43,6 +47,7 @@ class Heat final : public Simulation {
   std::uint32_t frames_ = 0;
   std::uint64_t steps_ = 0;
   std::size_t strokes_painted_ = 0;
+  bool painting_ = false;
 };
 
 }  // namespace warplight::heat

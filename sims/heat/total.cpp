@@ -2,13 +2,21 @@
 
 #include <numeric>
 
-#include "sims/plan.hpp"
+#include "sims/cost_model.hpp"
 
 namespace warplight::heat {
 
 IMPORT_KERNEL(sum_atomics, const float*, unsigned, double*);
 IMPORT_KERNEL(sum_tree, const float*, unsigned, double*);
 IMPORT_KERNEL(sum_shuffles, const float*, unsigned, double*);
+
+double Totaller::seconds(std::string_view method, std::size_t cells, const DeviceInfo& device) {
+  const auto count = static_cast<double>(cells);
+  // Additions to one number queue up, however large the device.
+  if (method == "atomics") return count * (device.is_gpu ? 3e-9 : 5e-8);
+  if (method == "tree") return seconds_for(count * (device.is_gpu ? 300 : 1500), device);
+  return seconds_for(count * 60, device);
+}
 
 void Totaller::start(Launcher& launcher, const Buffer<float>& cells, std::string_view method) {
   const auto count = static_cast<unsigned>(cells.size());

@@ -12,6 +12,8 @@ class Totaller {
  public:
   explicit Totaller(Device& device) : total_(device, 1), library_total_(device, 1) {}
 
+  /// Modelled, erring on the slow side.
+  static double seconds(std::string_view method, std::size_t cells, const DeviceInfo& device);
   void start(Launcher& launcher, const Buffer<float>& cells, std::string_view method);
   /// Waits for the device.
   [[nodiscard]] double result() const { return by_cub_ ? library_total_.at(0) : total_.at(0); }

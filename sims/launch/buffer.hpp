@@ -37,6 +37,7 @@ class Buffer {
   void upload(std::span<const T> values) {
     device_->copy(data(), values.data(), values.size_bytes());
   }
+  void copy_from(const Buffer& other) { device_->copy(data(), other.data(), size_ * sizeof(T)); }
 
   /// Waits for the device.
   [[nodiscard]] std::vector<T> download(std::size_t first, std::size_t count) const {

@@ -16,8 +16,8 @@
 #define __global__ static
 #define __device__
 #define __forceinline__ inline
-#define __constant__ static
-#define __shared__ __thread  // Unlike thread_local, never reached through an initialiser.
+#define __constant__ static __thread  // An export may be running another scene.
+#define __shared__ __thread           // Unlike thread_local, never reached through an initialiser.
 #define __launch_bounds__(...)
 
 namespace warplight {

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstring>
 #include <format>
+#include <map>
 #include <numeric>
 
 #include "sims/errors.hpp"
@@ -68,7 +69,7 @@ void run_traced_block(const CpuEntry& entry, void* const* arguments, const Launc
 
 class CpuDevice final : public Device {
  public:
-  CpuDevice() {
+  explicit CpuDevice(std::stop_token stop) : stop_(std::move(stop)) {
     const auto workers = static_cast<std::uint32_t>(tbb::this_task_arena::max_concurrency());
     // Nominal rates of one core on scalar code, for the model that keeps launches short.
     constexpr double flops_per_core = 8e9;
@@ -105,7 +106,8 @@ class CpuDevice final : public Device {
     if (bytes > 0) std::memset(to, byte, bytes);
   }
   void copy_to_constant(const KernelCode& code, const void* from, std::size_t bytes) override {
-    copy(code.cpu.constant, from, bytes);
+    const auto* const first = static_cast<const std::byte*>(from);
+    constants_[&code].assign(first, first + bytes);
   }
   void finish() override {}
 
@@ -137,13 +139,16 @@ class CpuDevice final : public Device {
     const std::uint64_t blocks = config.grid.count();
     const std::uint64_t batch = std::clamp<std::uint64_t>(blocks / 64 / info_.sm_count, 1, 64);
     std::atomic<std::uint64_t> next = 0;
+    const std::vector<std::byte>& constants = constants_[&code];
     tbb::parallel_for(std::uint64_t{0}, std::min<std::uint64_t>(info_.sm_count, blocks), [&](auto) {
       const platform::FlushDenormals as_on_the_gpu;
+      copy(code.cpu.constant(), constants.data(), constants.size());
       gridDim = {config.grid.x, config.grid.y, config.grid.z};
       blockDim = {config.block.x, config.block.y, config.block.z};
       for (std::uint64_t first = 0; (first = next.fetch_add(batch)) < blocks;) {
         for (auto rank = static_cast<std::uint32_t>(first); rank < std::min(blocks, first + batch);
              ++rank) {
+          if (stop_.stop_requested()) return;
           const Dim3 index = config.grid.position_of(rank);
           blockIdx = {index.x, index.y, index.z};
           if (sink != nullptr) {
@@ -154,13 +159,18 @@ class CpuDevice final : public Device {
         }
       }
     });
+    if (stop_.stop_requested()) throw std::runtime_error("stopped");
   }
 
+  std::stop_token stop_;
   DeviceInfo info_;
+  std::map<const KernelCode*, std::vector<std::byte>> constants_;
 };
 
 }  // namespace
 
-std::unique_ptr<Device> open_cpu_device() { return std::make_unique<CpuDevice>(); }
+std::unique_ptr<Device> open_cpu_device(std::stop_token stop) {
+  return std::make_unique<CpuDevice>(std::move(stop));
+}
 
 }  // namespace warplight

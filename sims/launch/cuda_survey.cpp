@@ -16,12 +16,13 @@ DeviceInfo describe(int index, const cudaDeviceProp& gpu) {
     return Dim3{count(sides[0]), count(sides[1]), count(sides[2])};
   };
   const double clock_hz = 1e3 * attribute(cudaDevAttrClockRate);
+  const std::uint32_t sm_count = count(attribute(cudaDevAttrMultiProcessorCount));
   const int fp32_lanes = gpu.major == 7 || (gpu.major == 8 && gpu.minor == 0) ? 64 : 128;
   return {.name = gpu.name,
           .index = index,
           .major = gpu.major,
           .minor = gpu.minor,
-          .sm_count = count(gpu.multiProcessorCount),
+          .sm_count = sm_count,
           .threads_per_sm = count(gpu.maxThreadsPerMultiProcessor),
           .blocks_per_sm = count(gpu.maxBlocksPerMultiProcessor),
           .registers_per_sm = count(gpu.regsPerMultiprocessor),
@@ -34,7 +35,7 @@ DeviceInfo describe(int index, const cudaDeviceProp& gpu) {
           .memory_bytes = gpu.totalGlobalMem,
           .l2_bytes = count(gpu.l2CacheSize),
           .clock_hz = clock_hz,
-          .peak_flops = 2 * clock_hz * fp32_lanes * gpu.multiProcessorCount,
+          .peak_flops = 2 * clock_hz * fp32_lanes * sm_count,
           .peak_bandwidth = 2e3 * attribute(cudaDevAttrMemoryClockRate) * gpu.memoryBusWidth / 8,
           .fp64_slowdown = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio),
           .has_watchdog = attribute(cudaDevAttrKernelExecTimeout) != 0};

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -97,7 +98,8 @@ class Device {
                      const TraceSink* sink) = 0;
 };
 
-std::unique_ptr<Device> open_cpu_device();
+/// Once `stop` is requested, its launches give up and throw.
+std::unique_ptr<Device> open_cpu_device(std::stop_token stop = {});
 
 /// The GPUs that CUDA sees; with none, `problem` says why and `remedy` what to do.
 struct CudaSurvey {

@@ -58,7 +58,7 @@ static auto cpu_function(Signature<Args...> /*parameters*/) {
 #define KERNEL_ENTRY(name, cooperative, constant, ...)                                     \
   CpuEntry name##_on_cpu(KERNEL_SIGNATURE(__VA_ARGS__) signature) {                        \
     return {#__VA_ARGS__, KERNEL_FILE, cpu_function<&__VA_ARGS__, cooperative>(signature), \
-            cooperative, constant};                                                        \
+            cooperative, []() -> void* { return constant; }};                              \
   }
 
 #define EXPORT_SHARED(type, name) __shared__ type name[cpu::shared_bytes / sizeof(type)];

@@ -33,7 +33,7 @@ struct CpuEntry {
   const char* file = nullptr;
   void (*run)(void* const* arguments) = nullptr;  ///< A whole block, or one thread of a fiber.
   bool needs_fibers = false;
-  void* constant = nullptr;
+  void* (*constant)() = nullptr;  ///< This worker's copy of the file's __constant__ array.
 };
 
 template <class... Args>

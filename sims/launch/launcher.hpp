@@ -27,6 +27,7 @@ struct FrameNote {
   double units = 0;         ///< Work done, in the simulation's own unit.
   bool counts = false;      ///< Whole, untraced and not a first launch: fit for statistics.
   std::uint64_t tag = 0;    ///< The simulation's own.
+  double modelled_ms = 0;
 };
 
 struct FrameTiming {

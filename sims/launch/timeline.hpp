@@ -22,8 +22,10 @@ struct Trace {
   LaunchConfig config;
   std::optional<std::uint64_t> tick_ns;
   bool on_cpu = false;
-  std::vector<BlockTime> blocks;  ///< In rank order.
-  std::vector<float> warp_waste;  ///< Negative for a warp that did no work.
+  std::string recorded_on;           ///< The device's name, if it comes from a recording.
+  std::uint32_t blocks_at_once = 1;  ///< On all the SMs together.
+  std::vector<BlockTime> blocks;     ///< In rank order.
+  std::vector<float> warp_waste;     ///< Negative for a warp that did no work.
 };
 
 /// Says so if the timer is too coarse to show times up to `span_ns`; empty otherwise.

@@ -18,6 +18,8 @@ namespace {
 
 /// Position, velocity, acceleration and vertex, read and written by the step's three kernels.
 constexpr double bytes_per_body = 196;
+/// The other two of those kernels, and copying the bodies to the device.
+constexpr double other_flops_per_body = 400;
 
 auto all_pairs(const KernelCode& kernel, std::uint32_t per_thread, bool tiles) {
   return [=, &kernel](const PlanRequest& request) {
@@ -25,9 +27,13 @@ auto all_pairs(const KernelCode& kernel, std::uint32_t per_thread, bool tiles) {
     Plan plan = plan_line(kernel, count, request.block, per_thread);
     plan.load_bytes = sizeof(float4);
     plan.shared_bytes = tiles ? sizeof(float4) * request.block.count() : 0;
-    plan.cost = {.flops = 20.0 * count * count,
+    const bool on_gpu = request.device.info().is_gpu;
+    const double barriers = (on_gpu ? 40 : 400) / static_cast<double>(request.block.count());
+    const double per_body = (tiles ? 20 + barriers / per_thread : on_gpu ? 28 : 20) * count;
+    plan.cost = {.flops = per_body * count,
                  .bytes = bytes_per_body * count,
-                 .serial_flops = 20.0 * count * per_thread};
+                 .serial_flops = 14.0 * count * per_thread,
+                 .other_flops = other_flops_per_body * count};
     return plan;
   };
 }
@@ -59,8 +65,9 @@ Plan plan_tuned(const PlanRequest& request) {
   return {.kernel = &kernel,
           .items = {count},
           .grid = {static_cast<std::uint32_t>(blocks)},
-          .cost = {.flops = (device.is_gpu ? 9.0 : 30.0) * count * count,
-                   .bytes = (bytes_per_body + 48) * count},
+          .cost = {.flops = (device.is_gpu ? 9.0 * count : 90.0 * (count + 512)) * count,
+                   .bytes = (bytes_per_body + 48) * count,
+                   .other_flops = other_flops_per_body * count},
           .load_bytes = sizeof(float4),
           .formula = formula};
 }
@@ -73,7 +80,8 @@ Plan plan_tree(const PlanRequest& request) {
   const double per_visit = request.device.info().is_gpu ? 30 : 100;
   plan.cost = {.flops = per_visit * visits * count,
                .bytes = (bytes_per_body + 450) * count,
-               .serial_flops = 60 * visits};
+               .serial_flops = 60 * visits,
+               .other_flops = (other_flops_per_body + 3000) * count};
   plan.formula = [](const ThreadAt& at) {
     const std::uint64_t threads = at.config.block.count();
     return std::vector{

@@ -4,6 +4,7 @@
 
 #include <format>
 
+#include "sims/cost_model.hpp"
 #include "sims/memo.hpp"
 #include "sims/nbody/models.hpp"
 #include "sims/nbody/reference.hpp"
@@ -75,11 +76,14 @@ FrameReport NBody::run(const Frame& frame) {
   Device& device = frame.launcher.device();
   if (frame.setup.row->name == "tuned") sums_.reserve(device, 3 * position_.size());
   if (frame.setup.row->name == "tree" && !tree_) tree_.emplace(device, count_);
-  // The energy costs about as much as the forces, and a slow frame has no time for it.
-  const bool slow =
-      frame.purpose == Purpose::live && frame.setup.modelled_seconds > live_limit_seconds / 3;
-  const bool diagnose = frame.diagnose && !slow;
-  if (slow) monitor_ = {};
+  // The first frame needs the forces twice, and may take the energy twice.
+  const double energy = seconds_for(frame.setup.row->name == "tree"
+                                        ? frame.setup.plan.cost.flops + 256 * 30.0 * count_
+                                        : 30.0 * count_ * count_,
+                                    device.info());
+  const bool slow = !frame.setup.has_time_for(frame.setup.modelled_seconds + 2 * energy);
+  const bool diagnose = frame.diagnose && frame.setup.has_time_for(energy);
+  if (frame.diagnose && !diagnose) monitor_ = {};
   if (!has_forces_) {
     const Bodies start = finish_step(frame, 0);
     has_forces_ = true;
@@ -96,6 +100,16 @@ FrameReport NBody::run(const Frame& frame) {
   if (diagnose) monitor_.measure(frame.launcher, stepped, velocity_.data());
   return {static_cast<double>(frame.setup.covered.count()) *
           (stepped.nodes != nullptr ? 1 : count_)};
+}
+
+void NBody::take_state(const Simulation& other) {
+  const auto& from = dynamic_cast<const NBody&>(other);
+  position_.copy_from(from.position_);
+  velocity_.copy_from(from.velocity_);
+  acceleration_.copy_from(from.acceleration_);
+  has_forces_ = from.has_forces_;
+  frames_ = from.frames_;
+  time_ = from.time_;
 }
 
 Array NBody::data(const Settings& /*settings*/) const {

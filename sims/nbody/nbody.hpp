@@ -22,6 +22,7 @@ class NBody final : public Simulation {
   [[nodiscard]] std::uint32_t frames_done() const override { return frames_; }
   [[nodiscard]] Array data(const Settings& settings) const override;
   Verdict verify(const Frame& frame) override;
+  void take_state(const Simulation& other) override;
   [[nodiscard]] Status status(const Settings& settings) const override;
   [[nodiscard]] PointView view(const Settings& settings) const override;
   void point(const Pointer& pointer, const Settings& settings, Scene& scene) override {

@@ -26,7 +26,7 @@ struct Ripple : PixelSimulation {
 Plan plan(const PlanRequest& request) {
   Plan result = plan_plane(naive_kernel, request.settings.size, request.block);
   const auto pixels = static_cast<double>(request.settings.size.count());
-  result.cost = {.flops = 60 * pixels, .bytes = 8 * pixels};
+  result.cost = {.flops = 100 * pixels, .bytes = 8 * pixels};
   return result;
 }
 

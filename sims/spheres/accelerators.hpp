@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sims/spheres/worlds.hpp"
+#include "sims/spheres/presets.hpp"
 
 namespace warplight::spheres {
 

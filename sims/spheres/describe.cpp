@@ -1,4 +1,5 @@
 #include "sims/spheres/spheres.hpp"
+#include "sims/spheres/survey.hpp"
 
 namespace warplight::spheres {
 
@@ -10,40 +11,54 @@ IMPORT_KERNEL(tuned_bvh, Job);
 
 namespace {
 
-Plan plan_rays(const KernelCode& kernel, const PlanRequest& request, double flops_per_ray) {
+Plan plan_paths(const KernelCode& kernel, const PlanRequest& request, PathWork flops) {
   const Settings& settings = request.settings;
   Plan plan = plan_plane(kernel, settings.size, request.block);
-  const auto rays = [&](double most) {
-    return settings.number("samples") * std::min(settings.number("depth"), most);
-  };
   const auto pixels = static_cast<double>(settings.size.count());
-  // A path has about three segments, but a warp waits for its longest, and glass makes long ones.
-  plan.cost = {.flops = pixels * rays(request.device.info().is_gpu ? 5 : 3) * flops_per_ray,
+  const double samples = settings.number("samples");
+  // A warp waits for its longest path.
+  const double per_path = request.device.info().is_gpu ? flops.long_ones : flops.mean;
+  plan.cost = {.flops = pixels * (150 + samples * per_path),
                .bytes = 36 * pixels,
-               .serial_flops = rays(40) * flops_per_ray};
+               .serial_flops = (samples + 3) * flops.long_ones,
+               .other_flops = 40 * pixels};
   return plan;
+}
+
+PathWork weighted(PathWork work, double weight) {
+  return {weight * work.mean, weight * work.long_ones};
 }
 
 auto every_sphere(const KernelCode& kernel) {
   return [&kernel](const PlanRequest& request) {
-    const std::uint32_t count = expected_spheres(request.settings, request.items);
-    Plan plan =
-        plan_rays(kernel, request, 200 + (request.device.info().is_gpu ? 26.0 : 8.0) * count);
-    if (&kernel == &in_shared_kernel)
-      plan.shared_bytes = sizeof(float4) * std::min(count, shared_spheres);
+    const std::shared_ptr<const World> world = world_for(request.settings, request.items);
+    const auto count = static_cast<std::uint32_t>(world->spheres.size());
+    const double per_sphere = request.device.info().is_gpu ? 24 : 12;
+    Plan plan = plan_paths(
+        kernel, request,
+        weighted(survey(world, request.settings, Search::bvh).segments, 300 + per_sphere * count));
+    if (&kernel != &in_shared_kernel) return plan;
+    const std::uint32_t held = std::min(count, shared_spheres);
+    plan.shared_bytes = sizeof(float4) * held;
+    plan.cost.idle_thread_flops = 20.0 * held / static_cast<double>(request.block.count());
+    plan.cost.flops += plan.cost.idle_thread_flops * static_cast<double>(plan.items.count());
     return plan;
   };
 }
 
-Plan plan_bvh(const KernelCode& kernel, const PlanRequest& request) {
-  return plan_rays(kernel, request,
-                   200 + 100 * std::log2(expected_spheres(request.settings, request.items)));
+Plan plan_search(const KernelCode& kernel, const PlanRequest& request, Search search) {
+  const Survey seen = survey(world_for(request.settings, request.items), request.settings, search);
+  // A search is mostly loads and branches, which are not counted as flops.
+  const double weight = !request.device.info().is_gpu ? 3 : search == Search::bvh ? 6 : 4;
+  return plan_paths(kernel, request, weighted(seen.flops, weight));
 }
+
+Plan plan_bvh(const PlanRequest& request) { return plan_search(bvh_kernel, request, Search::bvh); }
 
 Plan plan_tuned(const PlanRequest& request) {
   return world_for(request.settings, request.items)->grid
-             ? plan_rays(tuned_grid_kernel, request, 500)
-             : plan_bvh(tuned_bvh_kernel, request);
+             ? plan_search(tuned_grid_kernel, request, Search::grid)
+             : plan_search(tuned_bvh_kernel, request, Search::bvh);
 }
 
 std::vector<Parameter> parameters() {
@@ -180,43 +195,40 @@ std::vector<Preset> presets() {
 }  // namespace
 
 SimulationType describe() {
-  return {.name = "spheres",
-          .title = "Spheres",
-          .summary = "A path tracer: lanes that go their own ways, and where to keep the scene.",
-          .mouse_help = "Drag to orbit, scroll to move closer.",
-          .unit = "paths",
-          .presets = presets(),
-          .parameters = parameters(),
-          .list = own_spheres(),
-          .kernels = {{"naive",
-                       "Every ray tests every sphere, from global memory.",
-                       {16, 16},
-                       {},
-                       every_sphere(naive_kernel)},
-                      {"constant",
-                       "The spheres in constant memory.",
-                       {16, 16},
-                       {},
-                       every_sphere(in_constant_kernel)},
-                      {"shared",
-                       "The spheres in shared memory.",
-                       {16, 16},
-                       {},
-                       every_sphere(in_shared_kernel)},
-                      {"bvh",
-                       "A tree of bounding boxes skips most spheres.",
-                       {16, 8},
-                       {},
-                       [](const PlanRequest& request) { return plan_bvh(bvh_kernel, request); }},
-                      {"tuned",
-                       "A uniform grid, and lanes that start a new path at once.",
-                       {8, 16},
-                       {},
-                       plan_tuned}},
-          .on_cpu = {{"samples", 1.0}, {"quality", 64.0}},
-          .cpu_pixels = 150'000,
-          .prepare = world_for,
-          .create = create<Spheres>};
+  return {
+      .name = "spheres",
+      .title = "Spheres",
+      .summary = "A path tracer: lanes that go their own ways, and where to keep the scene.",
+      .mouse_help = "Drag to orbit, scroll to move closer.",
+      .unit = "paths",
+      .presets = presets(),
+      .parameters = parameters(),
+      .list = own_spheres(),
+      .kernels = {{"naive",
+                   "Every ray tests every sphere, from global memory.",
+                   {16, 16},
+                   {},
+                   every_sphere(naive_kernel)},
+                  {"constant",
+                   "The spheres in constant memory.",
+                   {16, 16},
+                   {},
+                   every_sphere(in_constant_kernel)},
+                  {"shared",
+                   "The spheres in shared memory.",
+                   {16, 16},
+                   {},
+                   every_sphere(in_shared_kernel)},
+                  {"bvh", "A tree of bounding boxes skips most spheres.", {16, 8}, {}, plan_bvh},
+                  {"tuned",
+                   "A uniform grid, and lanes that start a new path at once.",
+                   {8, 16},
+                   {},
+                   plan_tuned}},
+      .on_cpu = {{"samples", 1.0}, {"quality", 64.0}},
+      .cpu_pixels = 150'000,
+      .prepare = world_for,
+      .create = create<Spheres>};
 }
 
 }  // namespace warplight::spheres

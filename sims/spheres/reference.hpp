@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sims/simulation.hpp"
-#include "sims/spheres/worlds.hpp"
+#include "sims/spheres/presets.hpp"
 
 namespace warplight::spheres {
 

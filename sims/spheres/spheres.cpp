@@ -1,52 +1,22 @@
 #include "sims/spheres/spheres.hpp"
 
-#include "sims/memo.hpp"
 #include "sims/spheres/reference.hpp"
 #include "sims/text.hpp"
 
 namespace warplight::spheres {
-namespace {
-
-float4 material_of(const Sphere& sphere) {
-  const std::array surfaces{diffuse_surface, sphere.fuzz, sphere.index, emissive_surface};
-  return {sphere.colour.r, sphere.colour.g, sphere.colour.b,
-          surfaces.at(static_cast<std::size_t>(sphere.material))};
-}
-
-}  // namespace
-
-std::shared_ptr<const World> world_for(const Settings& settings, const Items& items) {
-  static Memo<std::tuple<Value, Value, Value, Items>, World> memo;
-  return memo.get({settings.at("preset"), settings.at("spheres"), settings.at("seed"), items}, [&] {
-    World world{build_world(settings, items)};
-    world.grid = build_grid(world.spheres);
-    world.bvh = build_bvh(world.spheres);
-    return world;
-  });
-}
 
 Spheres::Spheres(Device& device, const Settings& settings, const Items& items)
     : world_(world_for(settings, items)),
+      job_(job_in(*world_,
+                  [&]<class T>(const std::vector<T>& array) {
+                    const std::size_t bytes = array.size() * sizeof(T);
+                    void* const copy =
+                        arrays_.emplace_back(device.allocate(bytes, Memory::device)).get();
+                    device.copy(copy, array.data(), bytes);
+                    return static_cast<const T*>(copy);
+                  })),
       sums_(device, settings.size.count()),
-      settings_(settings) {
-  std::vector<float4> materials;
-  for (const Sphere& sphere : world_->spheres) {
-    host_shapes_.push_back(shape_of(sphere));
-    materials.push_back(material_of(sphere));
-  }
-  shapes_ = Buffer(device, host_shapes_);
-  materials_ = Buffer(device, materials);
-  bvh_ = Buffer(device, world_->bvh);
-  if (const std::optional<HostGrid>& host = world_->grid) {
-    grid_ranges_ = Buffer(device, host->ranges);
-    grid_shapes_ = Buffer(device, host->shapes);
-    grid_indices_ = Buffer(device, host->indices);
-    grid_ = host->grid;
-    grid_.ranges = grid_ranges_.data();
-    grid_.shapes = grid_shapes_.data();
-    grid_.indices = grid_indices_.data();
-  }
-}
+      settings_(settings) {}
 
 void Spheres::notice_changes(const Frame& frame) {
   Device& device = frame.launcher.device();
@@ -54,8 +24,8 @@ void Spheres::notice_changes(const Frame& frame) {
   if (kernel == &in_constant_kernel) {
     // On every frame, since another scene may have used the same constant array in between.
     device.copy_to_constant(
-        *kernel, host_shapes_.data(),
-        sizeof(float4) * std::min<std::size_t>(host_shapes_.size(), constant_spheres));
+        *kernel, world_->shapes.data(),
+        sizeof(float4) * std::min<std::size_t>(world_->shapes.size(), constant_spheres));
   }
   if (frame.settings.size != settings_.size || frame.setup.row != row_ ||
       frame.setup.covered != covered_ ||
@@ -76,24 +46,13 @@ FrameReport Spheres::run(const Frame& frame) {
   const bool converged = frame.purpose == Purpose::live && frames_ >= frames_for_still(settings);
   const bool keep = frames_ == 0 || (frame.advance && !converged);
   const std::uint32_t samples = traces ? settings.count("samples") : 0;
-  const Sky sky = sky_for(settings);
-  frame.launch(Job{.size = settings.size,
-                   .camera = camera_for(settings),
-                   .sky_below = sky.below,
-                   .sky_above = sky.above,
-                   .shapes = shapes_.data(),
-                   .materials = materials_.data(),
-                   .count = static_cast<unsigned>(shapes_.size()),
-                   .bvh = bvh_.data(),
-                   .grid = grid_,
-                   .depth = settings.count("depth"),
-                   .seed = settings.count("seed") * 0x9E3779B9U,
-                   .first_sample = frames_ * settings.count("samples"),
-                   .samples = samples,
-                   .keep = keep,
-                   .exposure = settings.real("exposure"),
-                   .sums = sums_.data(),
-                   .pixels = frame.pixels()});
+  Job job = aimed(job_, settings);
+  job.first_sample = frames_ * settings.count("samples");
+  job.samples = samples;
+  job.keep = keep;
+  job.sums = sums_.data();
+  job.pixels = frame.pixels();
+  frame.launch(job);
   if (keep) ++frames_;
   return {static_cast<double>(covered_.count()) * samples};
 }
@@ -119,7 +78,7 @@ Status Spheres::status(const Settings& settings) const {
   return {.readouts = {
               {"Samples", grouped(std::uint64_t{frames_} * settings.count("samples")) + " a pixel",
                "Gathered since the picture last changed."},
-              {"Spheres", grouped(shapes_.size()), "In the scene, the ground included."}}};
+              {"Spheres", grouped(job_.count), "In the scene, the ground included."}}};
 }
 
 }  // namespace warplight::spheres

@@ -2,19 +2,11 @@
 
 #include "sims/launch/buffer.hpp"
 #include "sims/orbit_camera.hpp"
-#include "sims/spheres/accelerators.hpp"
+#include "sims/spheres/world.hpp"
 
 namespace warplight::spheres {
 
 IMPORT_KERNEL(in_constant, Job);
-
-/// A scene's spheres and the two ways to search them, built once for planning and running alike.
-struct World {
-  std::vector<Sphere> spheres;
-  std::optional<HostGrid> grid;
-  std::vector<BvhNode> bvh;
-};
-std::shared_ptr<const World> world_for(const Settings& settings, const Items& items);
 
 class Spheres final : public Simulation {
  public:
@@ -39,14 +31,8 @@ class Spheres final : public Simulation {
   void notice_changes(const Frame& frame);
 
   std::shared_ptr<const World> world_;
-  std::vector<float4> host_shapes_;
-  Buffer<float4> shapes_;
-  Buffer<float4> materials_;
-  Buffer<BvhNode> bvh_;
-  Buffer<uint2> grid_ranges_;
-  Buffer<float4> grid_shapes_;
-  Buffer<int> grid_indices_;
-  Grid grid_{};
+  std::vector<std::shared_ptr<void>> arrays_;  ///< The world's, on the device.
+  Job job_;
   Buffer<float4> sums_;
   // What the sums were gathered with.
   Settings settings_;

@@ -141,8 +141,10 @@ TEST(Files, ScreenshotsNeverOverwriteAndLeaveTheSceneRunning) {
 TEST(Files, AFrameTooSlowForTheWindowIsStillExported) {
   Graphics graphics({DeviceRequest::Kind::cpu}, false, Graphics::Context::headless);
   const Scene scene = scene_of("sim=spheres size=1920x1080 samples=2 frames=1");
-  Still still(graphics, Purpose::live, scene);
-  finish(still);
+  const Runner live(graphics.device(), Purpose::live, scene);
+  ASSERT_TRUE(live.setup().refusal);
+  Still still(graphics, scene, {.beside = &live});
+  still.render().run_to_end();
   EXPECT_EQ(still.stage().runner().simulation().frames_done(), 1U);
 }
 

@@ -109,14 +109,14 @@ TEST_F(Classroom, ShowsARecordingOnlyForWhatWasRecorded) {
   session.teach(load_lesson("threads"), 3);
   session.show_tool(Tool::replay);
   window.settle(8);
-  ASSERT_TRUE(session.runner().tracer().substituted());
-  ASSERT_NE(session.probe.timeline(), nullptr);
-  EXPECT_GT(session.probe.timeline()->rows().size(), 100U) << "an H100's SMs";
+  ASSERT_TRUE(contains(session.runner().tracer().recorded_on(), "H100"));
+  ASSERT_NE(session.probe.capture(), nullptr);
+  EXPECT_GT(session.probe.capture()->timeline.rows().size(), 100U) << "an H100's SMs";
 
   session.edit([](Scene& scene) { scene.set("wavelength", 0.2); });
   window.settle(8);
   EXPECT_EQ(session.recorded().result, nullptr);
-  EXPECT_FALSE(session.runner().tracer().substituted());
+  EXPECT_EQ(session.runner().tracer().recorded_on(), "");
 }
 
 TEST_F(Classroom, KeepsEachSimulationsStateAndSurvivesBadInput) {
@@ -129,7 +129,9 @@ TEST_F(Classroom, KeepsEachSimulationsStateAndSurvivesBadInput) {
   press(ImGuiKey_3);
   session.later([&] { session.open_named(folder.write("bad.toml", "sim = \"heat\"\nrate = 9")); });
   session.edit([](Scene& scene) { scene.set_from_text("steps", "many"); });
-  window.frame();
+  do {
+    window.frame();
+  } while (!session.settled());
   EXPECT_EQ(session.notices.errors_so_far(), 2U);
   EXPECT_TRUE(session.scene() == heat);
   EXPECT_EQ(session.runner().simulation().frames_done(), frames);

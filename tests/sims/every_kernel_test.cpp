@@ -145,7 +145,9 @@ TEST_P(Mistakes, DoRealDamageThatMendingRemoves) {
           "sim={} kernel={} size=601x300 {}", sim.name, row.name,
           sim.evolves ? "preset=blobs cells=1200x700 steps=4" : "preset=seahorse iterations=300"));
       const Runner runner(device(), Purpose::exact, scene);
-      EXPECT_GT(measure_damage(runner).value_or(Damage{}).wrong, 0U);
+      std::optional<Damage> damage;
+      measure_damage(runner, damage).run_to_end();
+      EXPECT_GT(damage.value_or(Damage{}).wrong, 0U);
       EXPECT_FALSE(verifies(scene));
       EXPECT_TRUE(verifies(mended_scene(runner)));
     }

@@ -36,23 +36,6 @@ std::vector<float> OnEachDevice::data_after(const Scene& scene, std::uint32_t fr
          << runner.setup().line() << ": " << verdict.detail;
 }
 
-Scene scene_of(std::string_view words) {
-  Scene scene;
-  for (const std::string_view word : split(trimmed(words), ' ')) {
-    if (word.empty()) continue;
-    const std::string_view key = word.substr(0, word.find('='));
-    const std::string_view value = word.substr(key.size() + 1);
-    if (key == "sim") {
-      scene = default_scene(find_simulation(value));
-    } else if (std::ranges::count(scene_keys, key) > 0) {
-      set_scene_key(scene, key, value);
-    } else {
-      scene.set_from_text(key, value);
-    }
-  }
-  return scene;
-}
-
 double largest_difference(std::span<const float> a, std::span<const float> b) {
   double largest = a.size() == b.size() && !a.empty() ? 0 : INFINITY;
   for (std::size_t i = 0; i < a.size() && std::isfinite(largest); ++i) {

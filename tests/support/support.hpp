@@ -6,6 +6,7 @@
 
 #include "render/gl.hpp"
 #include "sims/runner.hpp"
+#include "tests/rigs/scenes.hpp"
 
 namespace warplight::testing {
 
@@ -27,9 +28,6 @@ class OnEachDevice : public ::testing::TestWithParam<const char*> {
   using Suite = ::warplight::testing::OnEachDevice;                     \
   INSTANTIATE_TEST_SUITE_P(On, Suite, ::testing::Values("cpu", "cuda"), \
                            [](const auto& which) { return which.param; })
-
-/// "sim=heat cells=7x3 block=4x2": scene keys and parameters, in any order after `sim`.
-Scene scene_of(std::string_view words);
 
 /// Infinite if the lengths differ or either has a NaN.
 double largest_difference(std::span<const float> a, std::span<const float> b);

@@ -20,9 +20,6 @@ struct Sphere {
 /// The preset's spheres, then the scene's own. Never empty.
 std::vector<Sphere> build_world(const Settings& settings, const Items& items);
 
-/// About how many that gives, without building them.
-std::uint32_t expected_spheres(const Settings& settings, const Items& items);
-
 Camera camera_for(const Settings& settings);
 
 struct Sky {

@@ -1,4 +1,4 @@
-#include "sims/spheres/worlds.hpp"
+#include "sims/spheres/presets.hpp"
 
 #include <glm/trigonometric.hpp>
 
@@ -103,10 +103,6 @@ std::uint32_t preset_count(const Settings& settings) {
 }
 
 }  // namespace
-
-std::uint32_t expected_spheres(const Settings& settings, const Items& items) {
-  return preset_count(settings) + static_cast<std::uint32_t>(items.size());
-}
 
 std::vector<Sphere> build_world(const Settings& settings, const Items& items) {
   const std::string& preset = settings.text("preset");

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "sims/spheres/world.hpp"
+
+namespace warplight::spheres {
+
+/// How much work a path is: on average, and among the long ones that a warp waits for.
+struct PathWork {
+  double mean = 0;
+  double long_ones = 0;
+};
+
+/// What a few hundred paths, followed on the host, say of a view. No formula would do: a path
+/// has two segments under the sky, and a thousand inside a white sphere.
+struct Survey {
+  PathWork segments;
+  PathWork flops;  ///< With the search that was asked for.
+};
+
+enum class Search : std::uint8_t { bvh, grid };
+Survey survey(const std::shared_ptr<const World>& world, const Settings& settings, Search search);
+
+}  // namespace warplight::spheres
