@@ -17,6 +17,7 @@ Graphics::Graphics(const DeviceRequest& request, bool force_copy, Context contex
   const std::optional<std::string> obstacle =
       force_copy ? std::nullopt : gl::interop_obstacle(info.index, device().stream());
   path_ = force_copy || obstacle ? gl::Path::copy : gl::Path::interop;
+  device().frames_are_copied = path_ == gl::Path::copy;
   if (!obstacle) return;
   shortfall_ = std::format(
       "Copying frames through pinned memory: {}. On a laptop with two GPUs, start Warplight with "

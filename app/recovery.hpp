@@ -7,14 +7,19 @@
 
 namespace warplight {
 
-/// From this many faults on, the CPU device takes over.
-inline constexpr std::uint32_t faults_before_cpu = 2;
+/// How to carry on without running again what was running, which may be the cause.
+struct Recovery {
+  SavedState state;
+  bool on_cpu = false;
+};
 
-/// Without the kernel, block, grid and overlay that were running, any of which may be the cause.
-SavedState made_safe(SavedState state);
+/// Takes the default launch; in place of that, the textbook kernel; and in place of that, or after
+/// an earlier fault, the CPU device.
+Recovery plan_recovery(SavedState state, const DeviceInfo& device, std::uint32_t earlier_faults);
 
 std::vector<std::string> restart_arguments(const Options& options, const std::string& fault,
-                                           Extent window_size);
-std::string recovery_notice(std::uint32_t faults, const std::string& fault);
+                                           bool on_cpu, Extent window_size);
+/// In the new process, whose session has opened the saved scene.
+void finish_recovery(Session& session, const SavedState& state, const std::string& fault);
 
 }  // namespace warplight

@@ -5,14 +5,10 @@
 #include "app/files/output_file.hpp"
 #include "app/files/scene_file.hpp"
 #include "sims/errors.hpp"
+#include "sims/platform.hpp"
 
 namespace warplight {
 namespace {
-
-/// What a frame may spend on work other than its own picture.
-constexpr double spare_seconds = 0.012;
-/// Work that takes longer than this gets a frame to itself.
-constexpr double slow_seconds = 0.04;
 
 bool same_work(const Scene& a, const Scene& b) {
   if (a.sim != b.sim || a.size != b.size) return false;
@@ -41,6 +37,8 @@ void Session::guarded(const std::function<void()>& work) {
     work();
   } catch (const DeviceLost&) {
     throw;
+  } catch (const std::bad_alloc&) {
+    notices.add_error("out of memory: " + bytes_text(platform::free_memory_bytes()) + " are free");
   } catch (const std::exception& error) {
     // A lost context may first show as an ordinary failure, in any call.
     graphics_->device().finish();
@@ -82,11 +80,7 @@ void Session::when_ready(const Scene& scene, std::function<void()> then) {
 
 void Session::restart_as(const Scene& edited) {
   // Even setting up a scene that nothing here can run could take seconds.
-  Device& device = graphics_->device();
-  const Settings settings =
-      resolve(*edited.sim, edited.values, device.info(), runner().settings().size);
-  const LaunchSetup setup = set_up_launch(
-      {*edited.sim, settings, edited.items, device, live_limit_seconds, true}, edited, true);
+  const LaunchSetup setup = set_up_live(edited, graphics_->device(), picture_size_for(*edited.sim));
   if (setup.refusal && !setup.fix)
     throw InputError("That was not applied. " + setup.refusal_text());
   runner().edit(edited);
@@ -157,8 +151,8 @@ void Session::teach(Lesson chosen, std::size_t position) {
   }
   view.presenting = true;
   view.dialog = Dialog::none;
-  LessonPlayer& player = lesson.emplace(std::move(chosen));
-  player.go_to(*this, std::min(position, player.positions() - 1));
+  lesson.emplace(std::move(chosen), position);
+  move_in_lesson(0);
 }
 
 void Session::add_recording(Recording recording) {
@@ -198,149 +192,10 @@ void Session::mend() {
   }
 }
 
-void Session::tick(double seconds, const std::function<Extent()>& picture_area) {
-  const Stopwatch stopwatch;
-
-  for (const auto& action : std::exchange(actions_, {})) guarded(action);
-  guarded([&] { preparation_.poll(); });
-  picture_area_ = picture_area();
-  guarded([&] { runner().resize(picture_size_for(*scene().sim)); });
-  if (const std::optional<StudyKind> kind = std::exchange(wanted_study_, {})) {
-    guarded([&] {
-      study_for(*kind == StudyKind::ladder ? Tool::ladder : Tool::sweep) =
-          std::make_unique<Study>(*kind, runner(), true, recordings_);
-    });
-  }
-  if (lesson) guarded([&] { lesson->reload_if_saved(*this); });
-  guarded([&] { look_up_scene(); });
-
-  // A frame has time for one slow piece of work: an action, a job's, or the picture.
-  const LaunchSetup& setup = runner().setup();
-  const bool slow_picture =
-      std::max(last_picture_seconds_,
-               setup.refusal ? setup.standing_seconds : setup.modelled_seconds) > 2 * slow_seconds;
-  if (stopwatch.seconds() < slow_seconds && !(slow_picture && picture_waited_)) advance_jobs();
-  picture_waited_ = stopwatch.seconds() > (slow_picture ? 0.5 : 3) * slow_seconds;
-  if (!picture_waited_) draw_picture(seconds);
-  status_ = runner().simulation().status(runner().settings());
-  notices.expire();
-}
-
-void Session::draw_picture(double seconds) {
-  const Stopwatch stopwatch;
-  const std::size_t errors = notices.errors_so_far();
-  // After a stall, such as a covered window on Wayland, carry on rather than leap ahead.
-  guarded([&] { draw_stage(std::min(seconds, 0.1)); });
-  if (notices.errors_so_far() == errors) {
-    last_drawn_ = scene();
-  } else if (scene() != last_drawn_) {
-    guarded([&] { runner().edit(last_drawn_); });
-  } else {
-    paused = true;
-  }
-  guarded([&] { draw_inset(); });
-  last_picture_seconds_ = stopwatch.seconds();
-}
-
-void Session::draw_stage(double seconds) {
-  Runner& live = runner();
-  const Stopwatch catching_up;
-  const bool behind = !live.caught_up();
-  while (!live.caught_up() && catching_up.seconds() < 2 * spare_seconds && live.run())
-    live.finish();
-
-  if (live.caught_up() && std::exchange(pause_when_caught_up_, false)) paused = true;
-
-  Step step{.advance = !behind && (!paused || std::exchange(step_once_, false)),
-            .recorded = recorded_.trace};
-  if (step.advance) live.animate(seconds);
-  step.diagnose =
-      !behind && (since_diagnosis_.seconds() > 0.5 || live.simulation().frames_done() == 0);
-  if (step.diagnose) since_diagnosis_ = {};
-  if (!behind) probe.prepare(step, live, view, seconds);
-  if (live.setup().refusal) step.advance = false;
-
-  if (stage_->launch(step)) {
-    picture_timer.begin();
-    stage_->paint();
-    picture_timer.end();
-  }
-  probe.collect(live, view);
-}
-
-void Session::draw_inset() {
-  if (!status_.inset) return;
-  const std::uint32_t width = std::max(picture_size_for(*scene().sim).width / 4, 16U);
-  const Extent size{width, width * 10 / 16};
-  if (!inset_)
-    inset_ = std::make_unique<Stage>(*graphics_, Purpose::live, status_.inset->scene, size);
-  Runner& small = inset_->runner();
-  small.edit(status_.inset->scene);
-  small.resize(size);
-  if (small.simulation().frames_done() < small.simulation().frames_for_still(small.settings()))
-    inset_->draw();
-}
-
-void Session::look_up_scene() {
-  Scene frozen = frozen_scene(runner());
-  if (frozen == looked_up_) return;
-  const bool same_kernel = frozen.sim == looked_up_.sim && frozen.kernel == looked_up_.kernel;
-  looked_up_ = frozen;
-  const Trace* const shown = std::exchange(recorded_, {}).trace;
-  for (const Recording* recording : recordings_) {
-    if (const Result* const result = recording->result_for({"", frozen})) {
-      recorded_ = {recording, result, recording->trace_for(frozen)};
-      break;
-    }
-  }
-  if (recorded_.trace != shown) {
-    runner().forget_trace();
-    probe.capture_again();
-  }
-  comparing_.reset();
-  if (!same_kernel) damage_.reset();
-  if (runner().setup().row->mistake) comparing_.emplace(measure_damage(runner(), damage_));
-}
-
 void Session::cancel_exports() {
   for (std::unique_ptr<Job>& job : std::exchange(exports, {})) {
     if (!job->stop()) cancelled_.push_back(std::move(job));
   }
-}
-
-void Session::advance_jobs() {
-  const Stopwatch stopwatch;
-  std::erase_if(cancelled_, [](const auto& job) { return job->stop(); });
-  const auto work_on = [&](auto& job) {
-    bool done = false;
-    const std::size_t errors = notices.errors_so_far();
-    guarded([&] {
-      while (!done && stopwatch.seconds() < spare_seconds) done = job.advance();
-    });
-    return std::pair(done, notices.errors_so_far() != errors);
-  };
-  if (comparing_) {
-    const auto [done, failed] = work_on(*comparing_);
-    if (failed) damage_.reset();
-    if (done || failed) comparing_.reset();
-  }
-  if (!exports.empty()) {
-    const auto [done, failed] = work_on(*exports.front());
-    if (done) notices.add(exports.front()->outcome());
-    if (done || failed) exports.erase(exports.begin());
-  }
-  if (lesson && lesson->experiment() != nullptr) work_on(*lesson->experiment());
-  for (std::unique_ptr<Study>* study : {&sweep_, &ladder_}) {
-    if (*study && work_on(**study).second) study->reset();
-  }
-}
-
-bool Session::settled() const {
-  const bool measuring =
-      (lesson && lesson->experiment() != nullptr && !lesson->experiment()->done()) ||
-      (sweep_ && !sweep_->done()) || (ladder_ && !ladder_->done());
-  return !measuring && !comparing() && !probe.capturing() && !preparing() && !wanted_study_ &&
-         actions_.empty() && exports.empty() && (runner().caught_up() || runner().setup().refusal);
 }
 
 }  // namespace warplight

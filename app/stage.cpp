@@ -1,18 +1,32 @@
 #include "app/stage.hpp"
 
+#include "sims/errors.hpp"
+
 namespace warplight {
+
+void Stage::allocating(const std::function<void()>& work) const {
+  try {
+    work();
+  } catch (const gl::OutOfMemory& error) {
+    throw OutOfMemory(error.bytes, runner_.device().free_bytes());
+  }
+}
+
+void* Stage::map(std::optional<gl::SharedBuffer::Mapping>& mapping, std::size_t bytes) {
+  allocating([&] { mapping.emplace(buffer_, bytes); });
+  return mapping->address();
+}
 
 bool Stage::launch(const Step& step) {
   std::optional<gl::SharedBuffer::Mapping> mapping;
-  return runner_.run(
-      step, {.map = [&](std::size_t bytes) { return mapping.emplace(buffer_, bytes).address(); },
-             .unmap = [&] { mapping.reset(); }});
+  return runner_.run(step, {.map = [&](std::size_t bytes) { return map(mapping, bytes); },
+                            .unmap = [&] { mapping.reset(); }});
 }
 
 Pieces Stage::launch_in_background(Step step) {
-  const gl::SharedBuffer::Mapping mapping(buffer_, runner_.canvas_bytes());
-  co_yield in_background(
-      [&] { runner_.run(step, {.map = [&](std::size_t) { return mapping.address(); }}); });
+  std::optional<gl::SharedBuffer::Mapping> mapping;
+  void* const canvas = map(mapping, runner_.canvas_bytes());
+  co_yield in_background([&] { runner_.run(step, {.map = [&](std::size_t) { return canvas; }}); });
 }
 
 std::vector<gl::Pass> Stage::passes(std::uint64_t most_pixels) {
@@ -27,12 +41,12 @@ std::vector<gl::Pass> Stage::passes(std::uint64_t most_pixels) {
 }
 
 void Stage::paint() {
-  for (const gl::Pass& pass : passes(UINT64_MAX)) pass();
+  for (const gl::Pass& pass : passes(UINT64_MAX)) allocating(pass);
 }
 
 Pieces Stage::paint_in_pieces() {
   for (const gl::Pass& pass : passes(gl::pixels_in_a_band)) {
-    pass();
+    allocating(pass);
     glFinish();
     co_yield give_way;
   }

@@ -37,6 +37,9 @@ class Stage {
 
  private:
   std::vector<gl::Pass> passes(std::uint64_t most_pixels);
+  /// OpenGL cannot say how much memory was free when it ran out, so this adds that.
+  void allocating(const std::function<void()>& work) const;
+  void* map(std::optional<gl::SharedBuffer::Mapping>& mapping, std::size_t bytes);
 
   Graphics* graphics_;
   Runner runner_;

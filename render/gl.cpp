@@ -58,7 +58,8 @@ void Surface::resize(glm::uvec2 size) {
   glBindTexture(GL_TEXTURE_2D, texture_.name());
   glTexImage2D(GL_TEXTURE_2D, 0, format_, static_cast<GLsizei>(size.x),
                static_cast<GLsizei>(size.y), 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-  check(std::format("making a {}×{} picture", size.x, size.y).c_str());
+  check(std::format("making a {}×{} picture", size.x, size.y).c_str(),
+        std::size_t{format_ == GL_RGBA16F ? 8U : 4U} * size.x * size.y);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
@@ -134,12 +135,11 @@ void DrawTimer::end() {
 
 std::string renderer_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
 
-void check(const char* doing) {
+void check(const char* doing, std::size_t bytes) {
   const GLenum error = glGetError();
   if (error == GL_NO_ERROR) return;
-  throw std::runtime_error(error == GL_OUT_OF_MEMORY
-                               ? std::format("OpenGL ran out of memory while {}", doing)
-                               : std::format("OpenGL error {:#x} while {}", error, doing));
+  if (error == GL_OUT_OF_MEMORY && bytes > 0) throw OutOfMemory(bytes);
+  throw std::runtime_error(std::format("OpenGL error {:#x} while {}", error, doing));
 }
 
 }  // namespace warplight::gl

@@ -9,6 +9,7 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -130,7 +131,14 @@ class DrawTimer {
 
 std::string renderer_name();
 
-/// Throws if OpenGL has an error to report.
-void check(const char* doing);
+/// A buffer or a texture of this many bytes could not be had.
+struct OutOfMemory : std::runtime_error {
+  explicit OutOfMemory(std::size_t wanted)
+      : std::runtime_error("out of memory for the picture"), bytes(wanted) {}
+  std::size_t bytes;
+};
+
+/// Throws if OpenGL has an error to report; `bytes` is what was being allocated.
+void check(const char* doing, std::size_t bytes = 0);
 
 }  // namespace warplight::gl

@@ -4,6 +4,7 @@
 #include <cuda_gl_interop.h>
 #endif
 
+#include <algorithm>
 #include <array>
 #include <format>
 #include <stdexcept>
@@ -14,10 +15,14 @@ namespace {
 // Binding here disturbs neither pixel transfers nor vertex arrays.
 constexpr GLenum spare_binding = GL_COPY_WRITE_BUFFER;
 
+/// Pinning memory is slow, so a larger picture passes through this much at a time.
+[[maybe_unused]] constexpr std::size_t most_pinned = std::size_t{16} << 20;
+
 #if WARPLIGHT_CUDA
-void check_cuda(cudaError_t status, const char* doing) {
+void check_cuda(cudaError_t status, const char* doing, std::size_t bytes = 0) {
   if (status == cudaSuccess) return;
   cudaGetLastError();
+  if (status == cudaErrorMemoryAllocation && bytes > 0) throw OutOfMemory(bytes);
   throw std::runtime_error(std::format("CUDA error {} while {}: {}", static_cast<int>(status),
                                        doing, cudaGetErrorString(status)));
 }
@@ -49,8 +54,11 @@ std::optional<std::string> interop_obstacle(int cuda_index, void* stream) {
   if (cuda_device_of_context() != cuda_index) return "OpenGL runs on " + renderer_name();
   try {
     SharedBuffer trial(Path::interop, stream);
-    const SharedBuffer::Mapping mapping(trial, 256);
+    trial.try_out();
   } catch (const std::runtime_error& error) {
+#if WARPLIGHT_CUDA
+    cudaGetLastError();
+#endif
     return error.what();
   }
   return {};
@@ -72,17 +80,18 @@ void SharedBuffer::reserve(std::size_t bytes) {
   capacity_ = 0;
   glBindBuffer(spare_binding, buffer_.name());
   glBufferData(spare_binding, static_cast<GLsizeiptr>(capacity), nullptr, GL_STREAM_DRAW);
-  check("making a buffer");
+  check("making a buffer", capacity);
 #if WARPLIGHT_CUDA
   if (path_ == Path::interop) {
     check_cuda(
         cudaGraphicsGLRegisterBuffer(&resource_, buffer_.name(), cudaGraphicsRegisterFlagsNone),
-        "registering a buffer");
+        "registering a buffer", capacity);
   } else if (path_ == Path::copy) {
     void* memory = nullptr;
-    check_cuda(cudaMalloc(&memory, capacity), "making a buffer");
+    check_cuda(cudaMalloc(&memory, capacity), "making a buffer", capacity);
     on_device_.reset(memory, cudaFree);
-    check_cuda(cudaMallocHost(&memory, capacity), "making a pinned buffer");
+    const std::size_t pinned = std::min(capacity, most_pinned);
+    check_cuda(cudaMallocHost(&memory, pinned), "making a pinned buffer", pinned);
     pinned_.reset(memory, cudaFreeHost);
   }
 #endif
@@ -115,19 +124,29 @@ void* SharedBuffer::map(std::size_t bytes) {
   return address;
 }
 
-// A failure here means a lost context, which the next CUDA call reports.
-void SharedBuffer::unmap() noexcept {
+void SharedBuffer::try_out() {
+  map(256);
+  if (!unmap()) throw std::runtime_error("CUDA could not unmap a buffer");
+}
+
+// Once it has worked, a failure here means a lost context, which the next CUDA call reports.
+bool SharedBuffer::unmap() noexcept {
   if (path_ != Path::interop) glBindBuffer(spare_binding, buffer_.name());
   if (path_ == Path::cpu) glUnmapBuffer(spare_binding);
 #if WARPLIGHT_CUDA
   auto* const stream = static_cast<cudaStream_t>(stream_);
-  if (path_ == Path::interop) cudaGraphicsUnmapResources(1, &resource_, stream);
-  if (path_ == Path::copy) {
-    cudaMemcpyAsync(pinned_.get(), on_device_.get(), mapped_bytes_, cudaMemcpyDeviceToHost, stream);
+  if (path_ == Path::interop)
+    return cudaGraphicsUnmapResources(1, &resource_, stream) == cudaSuccess;
+  for (std::size_t first = 0; path_ == Path::copy && first < mapped_bytes_; first += most_pinned) {
+    const std::size_t bytes = std::min(mapped_bytes_ - first, most_pinned);
+    cudaMemcpyAsync(pinned_.get(), static_cast<std::byte*>(on_device_.get()) + first, bytes,
+                    cudaMemcpyDeviceToHost, stream);
     cudaStreamSynchronize(stream);
-    glBufferSubData(spare_binding, 0, static_cast<GLsizeiptr>(mapped_bytes_), pinned_.get());
+    glBufferSubData(spare_binding, static_cast<GLintptr>(first), static_cast<GLsizeiptr>(bytes),
+                    pinned_.get());
   }
 #endif
+  return true;
 }
 
 }  // namespace warplight::gl

@@ -45,10 +45,12 @@ class SharedBuffer {
   };
 
   [[nodiscard]] GLuint name() const { return buffer_.name(); }
+  /// Maps and unmaps a little of it, and throws if either fails.
+  void try_out();
 
  private:
   void* map(std::size_t bytes);
-  void unmap() noexcept;
+  bool unmap() noexcept;
   void reserve(std::size_t bytes);
   void unregister() noexcept;
 

@@ -84,8 +84,9 @@ double launch_seconds(const LaunchSetup& setup, const DeviceInfo& device, std::u
                                 reached * std::max(cost.flops / all_items, cost.serial_flops));
   const double working = flops / rate_of(workforce_for(items, setup), setup, device);
 
-  // Memory comes in sectors of eight floats, of which a narrow tile uses only a part.
-  const double sectors = plan.planar ? std::max(1.0, 8.0 / plan.items_per_block.width) : 1;
+  // Memory comes in sectors, of which a narrow tile uses only a part; a CPU's caches save more.
+  const double widest_waste = device.is_gpu ? 8 : 4;
+  const double sectors = plan.planar ? std::max(1.0, widest_waste / plan.items_per_block.width) : 1;
   const double moving = sectors * cost.bytes * reached / all_items / (0.7 * device.peak_bandwidth);
 
   const double idle_threads = std::max(0.0, static_cast<double>(setup.config.threads()) - reached);
@@ -97,12 +98,14 @@ double launch_seconds(const LaunchSetup& setup, const DeviceInfo& device, std::u
 
 double seconds_for(double flops, const DeviceInfo& device) { return flops / rate_of_whole(device); }
 
-double drawing_seconds(Extent picture, std::uint64_t points, const DeviceInfo& device) {
+double drawing_seconds(Extent picture, std::uint64_t points, const Device& device) {
   const auto pixels = static_cast<double>(picture.count());
-  if (device.is_gpu) return 5e-10 * pixels + 4e-9 * static_cast<double>(points);
+  const auto sprites = static_cast<double>(points);
   // Without a GPU for the kernels, there may be none for OpenGL either.
-  return seconds_for(points == 0 ? 16 * pixels : 250 * pixels + 1500 * static_cast<double>(points),
-                     device);
+  if (!device.info().is_gpu)
+    return seconds_for(points == 0 ? 60 * pixels : 250 * pixels + 1500 * sprites, device.info());
+  const double copied_words = !device.frames_are_copied ? 0 : points == 0 ? pixels : 4 * sprites;
+  return 5e-10 * pixels + 4e-9 * sprites + 2.5e-9 * copied_words;
 }
 
 double tracing_seconds(const LaunchSetup& setup, double plain_seconds, const DeviceInfo& device) {

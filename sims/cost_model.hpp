@@ -18,7 +18,7 @@ double launch_seconds(const LaunchSetup& setup, const DeviceInfo& device, std::u
 double seconds_for(double flops, const DeviceInfo& device);
 
 /// Handing a picture to OpenGL and drawing it; `points` is 0 for a picture of pixels.
-double drawing_seconds(Extent picture, std::uint64_t points, const DeviceInfo& device);
+double drawing_seconds(Extent picture, std::uint64_t points, const Device& device);
 
 /// What a trace and its overlay add to a launch that takes `plain_seconds`.
 double tracing_seconds(const LaunchSetup& setup, double plain_seconds, const DeviceInfo& device);

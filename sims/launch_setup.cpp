@@ -12,13 +12,14 @@ namespace warplight {
 namespace {
 
 constexpr std::string_view time_limit = "Time per frame";
+constexpr double panels_seconds = 0.02;  ///< With the swap, and to spare.
 
 void check_time(const SetupRequest& request, LaunchSetup& setup) {
   const DeviceInfo& device = request.device.info();
   const Extent items = setup.plan.items;
   const bool sliced = setup.plan.cost.sliced && request.for_show;
   const double hatching =
-      setup.covers_all() ? 0 : 40.0 * static_cast<double>(request.settings.size.count());
+      setup.covers_all() ? 0 : 100.0 * static_cast<double>(request.settings.size.count());
   setup.modelled_seconds =
       setup.standing_seconds + seconds_for(hatching, device) +
       launch_seconds(setup, device, sliced ? std::max(items.width, items.height) : 1);
@@ -97,7 +98,8 @@ LaunchSetup set_up_launch(const SetupRequest& request, const Choices& choices, b
   setup.standing_seconds = seconds_for(setup.plan.cost.other_flops, device.info());
   if (request.for_show) {
     const std::uint64_t points = request.sim.draws_points ? setup.plan.items.count() : 0;
-    setup.standing_seconds += drawing_seconds(request.settings.size, points, device.info());
+    setup.standing_seconds += drawing_seconds(request.settings.size, points, device);
+    if (request.limit_seconds <= live_limit_seconds) setup.standing_seconds += panels_seconds;
   }
   if (!setup.refusal) setup.refusal = validate(setup.config, device.info(), setup.attributes);
   if (!setup.refusal) {
@@ -108,6 +110,13 @@ LaunchSetup set_up_launch(const SetupRequest& request, const Choices& choices, b
   }
   if (setup.refusal && find_fix) setup.fix = find_fix_for(request, choices, setup);
   return setup;
+}
+
+LaunchSetup set_up_live(const Scene& scene, Device& device, Extent size_if_free) {
+  const Settings settings =
+      resolve(*scene.sim, scene.values, device.info(), scene.size.value_or(size_if_free));
+  return set_up_launch({*scene.sim, settings, scene.items, device, live_limit_seconds, true}, scene,
+                       true);
 }
 
 }  // namespace warplight

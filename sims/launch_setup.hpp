@@ -29,6 +29,7 @@ struct LaunchSetup {
   std::optional<Fix> fix;
 
   [[nodiscard]] bool covers_all() const { return covered == plan.items; }
+
   /// Whether a frame can do this much more and not keep the window waiting.
   [[nodiscard]] bool has_time_for(double seconds) const {
     return limit_seconds > live_limit_seconds || modelled_seconds + seconds <= limit_seconds;
@@ -50,5 +51,8 @@ struct SetupRequest {
 
 /// Plans and validates. With a refusal, also looks for a fix if asked to.
 LaunchSetup set_up_launch(const SetupRequest& request, const Choices& choices, bool find_fix);
+
+/// As the window would, with its fix.
+LaunchSetup set_up_live(const Scene& scene, Device& device, Extent size_if_free);
 
 }  // namespace warplight

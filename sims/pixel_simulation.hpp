@@ -8,8 +8,7 @@ namespace warplight {
 /// A base for the simplest simulations: one number for each pixel, in an animation that loops.
 class PixelSimulation : public Simulation {
  public:
-  PixelSimulation(Device& device, const Settings& settings, const Items& /*items*/)
-      : values_(device, settings.size.count()) {}
+  PixelSimulation(Device& /*device*/, const Settings& /*settings*/, const Items& /*items*/) {}
 
   FrameReport run(const Frame& frame) final;
   [[nodiscard]] std::uint32_t frames_done() const final { return frames_; }

@@ -6,6 +6,7 @@
 #include <format>
 #include <utility>
 
+#include "sims/cost_model.hpp"
 #include "sims/errors.hpp"
 #include "sims/text.hpp"
 
@@ -191,8 +192,11 @@ bool Runner::run(const Step& step, const Target& target) {
   }
   if (target.unmap) {
     launcher_.span("unmap", Account::transfer, [&] {
-      // OpenGL would wait for ever on a kernel that has faulted, and slow frames would queue up.
-      if (!std::getenv("NOSYNC")) device().finish();
+      // OpenGL can wait for ever on a kernel that has faulted, and slow frames would queue up. A
+      // quick launch that has already worked is spared the wait, which costs 0.2 ms.
+      const bool quick =
+          report_.whole && !setup_.refusal && launch_seconds(setup_, device().info()) < 0.02;
+      if (frames_in_epoch_ == 0 || traced || !quick) device().finish();
       target.unmap();
     });
   }

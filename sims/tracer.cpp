@@ -88,8 +88,12 @@ Trace Tracer::download() const {
               .recorded_on = recorded_on_,
               .blocks_at_once = blocks_at_once_};
   trace.blocks.reserve(config_.grid.count());
-  for (const BlockRecord& record : blocks_.download(0, config_.grid.count())) {
-    trace.blocks.push_back(relative(record));
+  // In parts, since a second copy of millions takes longer to allocate than to fill.
+  constexpr std::size_t part = 1 << 17;
+  for (std::size_t first = 0; first < config_.grid.count(); first += part) {
+    for (const BlockRecord& record :
+         blocks_.download(first, std::min<std::size_t>(part, config_.grid.count() - first)))
+      trace.blocks.push_back(relative(record));
   }
   trace.warp_waste = warp_waste_.download(0, config_.grid.count() * config_.warps_per_block());
   return trace;

@@ -1,5 +1,5 @@
-// Holds the cost model against the clock on random launches:
-// warplight_cost_model [SECONDS [SEED [SIMULATION]]]. Fails if one takes longer than was modelled.
+// Holds the cost model against the clock on random launches: warplight_cost_model [SECONDS [SEED]].
+// Prints how each kernel's times compare with the model's, and the command for its worst.
 
 #include "sims/cost_model.hpp"
 
@@ -13,6 +13,7 @@
 #include "sims/stopwatch.hpp"
 #include "sims/text.hpp"
 #include "tests/rigs/chance.hpp"
+#include "tests/rigs/program.hpp"
 
 namespace warplight::testing {
 namespace {
@@ -41,10 +42,7 @@ Scene random_scene(Chance& chance, const SimulationType& sim, const KernelRow& r
 }
 
 struct Sample {
-  double modelled_ms = 0;
-  double plain_ms = 0;
-  double diagnosed_ms = 0;
-  double traced_ms = 0;
+  double ratio = 0;  ///< Measured over modelled: plain or traced, whichever is more.
   std::string command;
 };
 
@@ -60,35 +58,55 @@ std::optional<Sample> try_launch(Device& device, const Scene& scene) {
       const Stopwatch stopwatch;
       runner.run(step);
       runner.finish();
-      quicker = std::min(quicker, stopwatch.milliseconds());
+      quicker = std::min(quicker, stopwatch.seconds());
     }
     return quicker;
   };
-  return Sample{1e3 * setup.modelled_seconds, quicker_of_two({}),
-                1e3 * (setup.modelled_seconds +
-                       tracing_seconds(setup, setup.modelled_seconds, device.info())),
-                quicker_of_two({.trace = true}), command_line_for(scene, "")};
+  const double plain = setup.modelled_seconds;
+  const double traced = plain + tracing_seconds(setup, plain, device.info());
+  return Sample{std::max(quicker_of_two({}) / plain, quicker_of_two({.trace = true}) / traced),
+                command_line_for(scene, "")};
 }
 
-int audit(double seconds, std::uint32_t seed, std::string_view only) {
+void report(const std::map<std::string, std::vector<Sample>>& kernels, const DeviceInfo& device) {
+  Table table{{"Kernel", "Launches", "Median", "Most", "Over the model"}};
+  std::vector<double> all;
+  const auto add_row = [&](const std::string& name, const std::vector<double>& ratios,
+                           const std::string& worst) {
+    table.push_back(
+        {name, grouped(ratios.size()), rounded(quantile(ratios, 0.5)), rounded(quantile(ratios, 1)),
+         std::format("{} {}",
+                     std::ranges::count_if(ratios, [](double ratio) { return !(ratio <= 1); }),
+                     worst)});
+  };
+  for (const auto& [name, samples] : kernels) {
+    std::vector<double> ratios;
+    std::ranges::transform(samples, std::back_inserter(ratios), &Sample::ratio);
+    const Sample worst = std::ranges::max(samples, {}, &Sample::ratio);
+    add_row(name, ratios, worst.ratio > 1 ? worst.command : "");
+    all.insert(all.end(), ratios.begin(), ratios.end());
+  }
+  add_row("all", all, "");
+  std::cout << std::format("Measured over modelled, on {} with {}\n", device.name,
+                           counted(device.sm_count, device.sm_noun()))
+            << aligned_text(table);
+}
+
+int audit(double seconds, std::uint32_t seed) {
   const std::unique_ptr<Device> device = open_device({}).device;
   Chance chance(seed);
+  std::map<std::string, std::vector<Sample>> kernels;
   for (const Stopwatch stopwatch; stopwatch.seconds() < seconds;) {
     for (const SimulationType& sim : catalogue()) {
-      if (!only.empty() && only != sim.name) continue;
       for (const KernelRow& row : sim.kernels) {
-        for (int attempt = 0; attempt < 30 && stopwatch.seconds() < seconds; ++attempt) {
-          const auto sample = try_launch(*device, random_scene(chance, sim, row));
-          if (!sample) continue;
-          std::cout << std::format("{}\t{}\t{:.3f}\t{:.3f}\t{:.3f}\t{:.3f}\t{}\n", sim.name,
-                                   row.name, sample->modelled_ms, sample->plain_ms,
-                                   sample->diagnosed_ms, sample->traced_ms, sample->command)
-                    << std::flush;
-          break;
-        }
+        std::optional<Sample> sample;
+        for (int attempt = 0; attempt < 30 && !sample; ++attempt)
+          sample = try_launch(*device, random_scene(chance, sim, row));
+        if (sample) kernels[std::format("{} {}", sim.name, row.name)].push_back(*sample);
       }
     }
   }
+  report(kernels, device->info());
   return 0;
 }
 
@@ -96,12 +114,8 @@ int audit(double seconds, std::uint32_t seed, std::string_view only) {
 }  // namespace warplight::testing
 
 int main(int count, char** arguments) {
-  try {
+  return warplight::testing::run_in_scratch([&] {
     return warplight::testing::audit(count > 1 ? std::stod(arguments[1]) : 60,
-                                     count > 2 ? std::stoi(arguments[2]) : 1,
-                                     count > 3 ? arguments[3] : "");
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-    return 1;
-  }
+                                     count > 2 ? std::stoi(arguments[2]) : 1);
+  });
 }

@@ -12,6 +12,7 @@
 #include "sims/platform.hpp"
 #include "sims/text.hpp"
 #include "tests/rigs/chance.hpp"
+#include "tests/rigs/program.hpp"
 
 namespace warplight {
 namespace {
@@ -131,8 +132,7 @@ class Soak : testing::Chance {
 };
 
 int soak(std::uint32_t actions, std::uint32_t seed) {
-  // Interop is not made for a part of a GPU.
-  Graphics graphics({}, std::getenv("WARPLIGHT_TEST_SMS") != nullptr, Graphics::Context::headless);
+  Graphics graphics = testing::graphics_for_rig();
   Device& device = graphics.device();
   Soak test(graphics, seed);
   std::vector<std::pair<double, std::string>> times;
@@ -151,7 +151,7 @@ int soak(std::uint32_t actions, std::uint32_t seed) {
   }
   std::ranges::sort(times, std::greater{});
   for (const auto& [milliseconds, what] :
-       std::span(times).first(std::min<std::size_t>(60, times.size())))
+       std::span(times).first(std::min<std::size_t>(8, times.size())))
     std::cout << std::format("{:>8}  {}\n", duration_text(milliseconds), what);
 
   // Allocators and drivers keep pools, which the early rounds fill.
@@ -166,18 +166,8 @@ int soak(std::uint32_t actions, std::uint32_t seed) {
 }  // namespace warplight
 
 int main(int count, char** arguments) {
-  namespace fs = std::filesystem;
-  const fs::path folder =
-      fs::temp_directory_path() / std::format("warplight-soak-{:08x}", std::random_device()());
-  int status = 1;
-  try {
-    fs::create_directory(folder);
-    fs::current_path(folder);
-    status = warplight::soak(count > 1 ? std::stoi(arguments[1]) : 10'000,
-                             count > 2 ? std::stoi(arguments[2]) : 1);
-    fs::remove_all(folder);
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-  }
-  return status;
+  return warplight::testing::run_in_scratch([&] {
+    return warplight::soak(count > 1 ? std::stoi(arguments[1]) : 10'000,
+                           count > 2 ? std::stoi(arguments[2]) : 1);
+  });
 }

@@ -10,6 +10,7 @@
 #include "app/files/scene_file.hpp"
 #include "app/frame_loop.hpp"
 #include "sims/text.hpp"
+#include "tests/rigs/program.hpp"
 #include "tests/rigs/scenes.hpp"
 
 namespace warplight::testing {
@@ -56,19 +57,15 @@ struct Case {
 };
 
 /// The scene with its one "#" made as large as the window will launch; `most` if it never refuses.
-Scene heaviest(Trial& trial, const std::string& words, double most) {
+Scene heaviest(Trial& trial, const std::string& words, double most, bool traced = false) {
   const auto with = [&](double number) {
     return scene_of(std::regex_replace(words, std::regex("#"), std::format("{:.0f}", number)));
   };
   Device& device = trial.session().graphics().device();
   const auto launched = [&](double number) {
-    const Scene scene = with(number);
-    const Settings settings =
-        resolve(*scene.sim, scene.values, device.info(),
-                scene.size.value_or(trial.session().runner().settings().size));
-    return !set_up_launch({*scene.sim, settings, scene.items, device, live_limit_seconds, true},
-                          scene, false)
-                .refusal;
+    const LaunchSetup setup =
+        set_up_live(with(number), device, trial.session().runner().settings().size);
+    return !setup.refusal && (!traced || Tracer(device).obstacle(setup).empty());
   };
   if (launched(most)) return with(most);
   double least = 1;
@@ -104,6 +101,7 @@ void add_launches(std::vector<Case>& cases) {
         const std::string all = std::format("{} kernel={}{}", words, row.name, launch);
         cases.push_back({"launch " + all, [all, most](Trial& trial) {
                            trial.open(heaviest(trial, all, most));
+                           trial.open(heaviest(trial, all, most, true));
                            trial.run([](Session& session) {
                              session.edit([](Scene& scene) { scene.overlay = Overlay::time; });
                            });
@@ -118,14 +116,14 @@ void add_tools(std::vector<Case>& cases) {
     for (const Tool tool : {Tool::replay, Tool::sweep, Tool::ladder}) {
       cases.push_back({std::format("{} {}", tool_names.at(static_cast<std::size_t>(tool)), words),
                        [=](Trial& trial) {
-                         trial.open(heaviest(trial, words, most));
+                         trial.open(heaviest(trial, words, most, tool == Tool::replay));
                          trial.start_clock();
                          trial.run([&](Session& session) { session.show_tool(tool); }, 6, 2);
                        }});
     }
   }
   cases.push_back({"replay of the most blocks", [](Trial& trial) {
-                     trial.open(heaviest(trial, "sim=ripple block=1 size=#x#", 2896));
+                     trial.open(heaviest(trial, "sim=ripple block=1 size=#x#", 16384, true));
                      trial.run([](Session& session) { session.show_tool(Tool::replay); }, 8);
                      trial.session().export_settings.subject = Subject::timeline;
                      trial.run(save_export);
@@ -154,7 +152,7 @@ void add_exports(std::vector<Case>& cases, const SimulationType& sim, Extent siz
                        trial.open(scene);
                        trial.start_clock();
                        trial.session().export_settings = {subject, size};
-                       trial.run(save, 3, 4);
+                       trial.run(save, 3, 2);
                        trial.run([](Session& session) { session.cancel_exports(); });
                      }});
   };
@@ -203,7 +201,7 @@ std::vector<Case> all_cases() {
 }
 
 int stalls(const std::regex& pattern) {
-  Graphics graphics({}, std::getenv("WARPLIGHT_TEST_SMS") != nullptr, Graphics::Context::headless);
+  Graphics graphics = graphics_for_rig();
   std::size_t tried = 0;
   std::size_t stalled = 0;
   for (const auto& [name, steps] : all_cases()) {
@@ -213,11 +211,11 @@ int stalls(const std::regex& pattern) {
     const bool stall = trial.longest_ms() > 1e3 * live_limit_seconds;
     ++tried;
     stalled += stall ? 1 : 0;
-    std::string errors;
+    std::string said;
     for (const Notice& notice : trial.session().notices.shown())
-      errors += notice.is_error ? " | " + notice.text : "";
+      said += notice.text.starts_with("Saved") ? "" : " | " + notice.text;
     std::cout << std::format("{:6.0f} ms {:5} {}{}\n", trial.longest_ms(), stall ? "STALL" : "",
-                             name, errors)
+                             name, said)
               << std::flush;
   }
   std::cout << std::format("{} of {} stalled on {}\n", stalled, counted(tried, "case"),
@@ -229,7 +227,6 @@ int stalls(const std::regex& pattern) {
 }  // namespace warplight::testing
 
 int main(int count, char** arguments) {
-  std::filesystem::create_directories("/tmp/stalls");
-  std::filesystem::current_path("/tmp/stalls");
-  return warplight::testing::stalls(std::regex(count > 1 ? arguments[1] : ""));
+  return warplight::testing::run_in_scratch(
+      [&] { return warplight::testing::stalls(std::regex(count > 1 ? arguments[1] : "")); });
 }

@@ -60,6 +60,7 @@ Shot window_shot(Graphics& graphics, Scene scene, const Options& options) {
   if (!options.ui) session.runner().require_launchable();
   session.show_tool(view.tool);
   window.settle(std::max(frames, view.tool == Tool::replay ? 8U : 0U));
+  if (!options.data.empty()) session.runner().require_launchable();
   if (options.ui) return shot_of(window.image(), session.runner(), options);
 
   Chart chart = compose_chart(session, {subject, size, options.theme()});

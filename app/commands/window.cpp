@@ -41,8 +41,7 @@ void greet(Session& session, const Options& options, const SavedState& last,
   if (!options.recording.empty())
     session.later([&] { session.add_recording(load_recording(options.recording)); });
   if (options.faults > 0) {
-    restore(session, last);
-    session.notices.add_error(recovery_notice(options.faults, options.fault));
+    session.later([&] { finish_recovery(session, last, options.fault); });
     return;
   }
   if (lesson) session.later([&session, chosen = *lesson] { session.teach(chosen); });
@@ -90,10 +89,13 @@ int window_command(const Options& options, const Streams& streams, bool teaching
   teaching = teaching || (!options.inputs.empty() && names_a_lesson(options.inputs.front()));
   const std::optional<Lesson> lesson =
       teaching ? std::optional(load_lesson(options.inputs.front())) : std::nullopt;
-  const Scene scene = lesson ? lesson->steps.front().scene : options.scene({"size"});
+  const SavedState last = load_state(platform::state_folder());
+  const bool recovering = options.faults > 0 && last.scene;
+  const Scene scene = recovering ? *last.scene
+                      : lesson   ? lesson->steps.front().scene
+                                 : options.scene({"size"});
   const DeviceRequest request = options.device_request();
   const std::optional<Extent> size = options.size();
-  const SavedState last = load_state(platform::state_folder());
   const View view{.theme = options.light ? Theme::light : last.view.theme,
                   .scale = last.view.scale,
                   .full_screen = options.monitor || (teaching && !options.windowed),
@@ -108,9 +110,11 @@ int window_command(const Options& options, const Streams& streams, bool teaching
   ui::Interface interface(window.handle());
   Autosave autosave(platform::state_folder());
   std::optional<Session> session;
+  // Adapting could choose the very kernel that faulted.
+  const bool as_it_is = lesson || (recovering && graphics.device().info().is_gpu);
   try {
     session.emplace(graphics, scene, view, picture_area(display_of(window, options), view),
-                    lesson ? Session::Adapt::no : Session::Adapt::to_device);
+                    as_it_is ? Session::Adapt::no : Session::Adapt::to_device);
     greet(*session, options, last, lesson);
     run_until_closed(window, interface, *session, autosave, options);
     SavedState state = state_of(*session);
@@ -119,12 +123,16 @@ int window_command(const Options& options, const Streams& streams, bool teaching
   } catch (const DeviceLost& error) {
     // Only a new process can get a new context.
     streams.err << "warplight: " << error.what() << "; starting again\n";
-    autosave.save_now(made_safe(session ? state_of(*session) : SavedState{view, false, scene}));
+    const auto [state, on_cpu] =
+        plan_recovery(session ? state_of(*session) : SavedState{view, false, scene},
+                      graphics.device().info(), options.faults);
+    autosave.save_now(state);
+    OutputFile::remove_unfinished();
     int width = 0;
     int height = 0;
     glfwGetWindowSize(window.handle(), &width, &height);
     platform::restart_program(
-        restart_arguments(options, error.what(),
+        restart_arguments(options, error.what(), on_cpu,
                           {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)}));
     throw;
   }

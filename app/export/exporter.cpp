@@ -4,6 +4,7 @@
 #include "app/export/video.hpp"
 #include "app/files/png.hpp"
 #include "app/files/scene_file.hpp"
+#include "sims/errors.hpp"
 
 namespace warplight {
 namespace {
@@ -11,6 +12,26 @@ namespace {
 std::filesystem::path new_path(const Session& session, std::string_view extension) {
   return unused_path(export_folder(), "warplight-" + std::string(session.scene().sim->name),
                      extension);
+}
+
+/// OpenGL's allocations cannot be cut into pieces, and in software they take a while.
+void require_drawable(const Session& session, Extent size) {
+  constexpr std::uint64_t most_pixels = 40'000'000;
+  if (session.graphics().device().info().is_gpu || size.count() <= most_pixels) return;
+  throw InputError(
+      "Without a GPU, the window exports up to 40 million pixels, a little over 8K. For more, "
+      "choose Copy as command and change its --size.");
+}
+
+/// A GPU is shared with the window, so a large picture may need less in each frame, and more
+/// frames.
+void lighten_frames(Scene& scene, Device& device) {
+  if (!device.info().is_gpu || scene.sim->evolves || !set_up_live(scene, device, {}).refusal)
+    return;
+  for (const auto& [key, least] : scene.sim->on_cpu) {
+    if (find_parameter(scene.sim->parameters, key).effect == Effect::result) scene.set(key, least);
+  }
+  scene.frames.reset();
 }
 
 /// The window's scene, to be rendered anew as a finished picture.
@@ -25,6 +46,7 @@ Scene scene_to_export(const Session& session, const ExportSettings& settings) {
         std::max(scene.frames.value_or(0), live.simulation().frames_for_still(live.settings()));
   }
   if (settings.subject == Subject::picture || live.setup().refusal) scene.overlay = Overlay::none;
+  lighten_frames(scene, live.device());
   return scene;
 }
 
@@ -34,6 +56,7 @@ class Export final : public Job {
   /// Takes from the session at once all that it needs, apart from the panels of a whole window.
   Export(Session& session, const ExportSettings& settings)
       : path_(new_path(session, ".png")), output_(path_) {
+    require_drawable(session, settings.size);
     if (static_cast<std::size_t>(settings.subject) >= first_chart) {
       numbers_path_ = new_path(session, ".csv");
       pieces_.emplace(save_chart(compose_chart(session, settings), session.runner().snapshot()));
@@ -149,6 +172,8 @@ void save_video(Session& session, std::string_view extension) {
   const ExportSettings& settings = session.export_settings;
   Scene scene = session.runner().snapshot();
   scene.size = settings.size;
+  require_drawable(session, settings.size);
+  lighten_frames(scene, session.graphics().device());
   const std::uint32_t rate = extension == ".gif" ? 25 : 60;
   const Clip clip{new_path(session, extension),
                   static_cast<std::uint32_t>(settings.video_seconds * rate), rate, settings.replay};

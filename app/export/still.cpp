@@ -39,7 +39,10 @@ void Still::run_frame() {
               .recorded = recorded_});
   // A picture made in slices takes several runs to a frame.
   if (runner.last_report().whole || runner.simulation().frames_done() > before) ++done_;
-  if (done_ % 8 == 0 || runner.setup().modelled_seconds > 0.002) runner.finish();
+  const LaunchSetup& setup = runner.setup();
+  if (done_ % 8 == 0 || setup.plan.cost.sliced ||
+      setup.modelled_seconds - setup.standing_seconds > 0.002)
+    runner.finish();
 }
 
 Pieces Still::render() {

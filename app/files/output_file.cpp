@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <format>
 #include <fstream>
+#include <mutex>
 #include <random>
 #include <set>
 
@@ -14,6 +15,9 @@ namespace warplight {
 namespace fs = std::filesystem;
 
 namespace {
+
+std::mutex unfinished_mutex;
+std::set<fs::path> unfinished;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
@@ -43,11 +47,21 @@ OutputFile::OutputFile(const fs::path& path, Kind kind) {
   const bool made = kind == Kind::folder ? fs::create_directory(temporary_, error)
                                          : std::ofstream(temporary_).good();
   if (!made) throw std::runtime_error(cannot_write(path, last_error()));
+  const std::lock_guard lock(unfinished_mutex);
+  unfinished.insert(temporary_);
 }
 
 OutputFile::~OutputFile() {
   std::error_code ignored;
   fs::remove_all(temporary_, ignored);
+  const std::lock_guard lock(unfinished_mutex);
+  unfinished.erase(temporary_);
+}
+
+void OutputFile::remove_unfinished() {
+  std::error_code ignored;
+  const std::lock_guard lock(unfinished_mutex);
+  for (const fs::path& path : unfinished) fs::remove_all(path, ignored);
 }
 
 void OutputFile::commit() {

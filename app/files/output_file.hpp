@@ -22,6 +22,8 @@ class OutputFile {
   void commit();
   /// Writes all of a file, and commits it.
   void write(std::string_view bytes);
+  /// For a process that is about to be replaced, which runs no destructors.
+  static void remove_unfinished();
 
  private:
   std::filesystem::path path_;

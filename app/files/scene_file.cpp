@@ -230,12 +230,7 @@ std::string command_line_for(const Scene& scene, const std::string& file) {
 }
 
 std::string adapt_to_device(Scene& scene, Device& device, Extent size_if_free) {
-  const auto set_up = [&] {
-    const Settings settings =
-        resolve(*scene.sim, scene.values, device.info(), scene.size.value_or(size_if_free));
-    return set_up_launch({*scene.sim, settings, scene.items, device, live_limit_seconds, true},
-                         scene, true);
-  };
+  const auto set_up = [&] { return set_up_live(scene, device, size_if_free); };
   const LaunchSetup original = set_up();
   if (!original.refusal) return {};
   const Scene asked = scene;

@@ -4,7 +4,8 @@
 
 namespace warplight {
 
-LessonPlayer::LessonPlayer(Lesson lesson) : lesson_(std::move(lesson)) {
+LessonPlayer::LessonPlayer(Lesson lesson, std::size_t position)
+    : lesson_(std::move(lesson)), position_(std::min(position, positions() - 1)) {
   std::error_code unreadable;
   if (lesson_.file) saved_at_ = std::filesystem::last_write_time(*lesson_.file, unreadable);
 }

@@ -10,7 +10,8 @@ class Session;
 /// A lesson on screen: which step, and whether its answer is showing.
 class LessonPlayer {
  public:
-  explicit LessonPlayer(Lesson lesson);
+  /// Nothing is run until go_to().
+  explicit LessonPlayer(Lesson lesson, std::size_t position = 0);
 
   /// Counts clicks from the start: each step has its question, then its answer.
   [[nodiscard]] std::size_t position() const { return position_; }

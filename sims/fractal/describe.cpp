@@ -35,13 +35,13 @@ auto planner(const std::array<const KernelCode*, 3>& forms, Style style) {
                    std::max(1U, size.height / plan.items_per_block.height)};
     }
     const bool deep = precision == Precision::perturbation;
-    const double per_step = !deep ? (precision == Precision::fp64 ? 8 * device.fp64_slowdown : 8) *
-                                        (device.is_gpu ? 1 : 1.3)
-                            : &forms == &tuned ? 16
-                            : device.is_gpu    ? 140
-                                               : 180;
+    const double per_step = deep                           ? (&forms == &tuned ? 16
+                                                              : device.is_gpu  ? 150
+                                                                               : 180)
+                            : precision == Precision::fp64 ? 10 * device.fp64_slowdown
+                                                           : 10;
     // One pixel waits for its own last step, or for the rest of a block that fills its SM.
-    const double alone = !deep ? 8 : !device.is_gpu ? per_step : &forms == &tuned ? 40 : 70;
+    const double alone = !deep ? 12 : !device.is_gpu ? per_step : &forms == &tuned ? 44 : 76;
     const double in_its_block = per_step * static_cast<double>(request.block.count()) / 1024;
     const double per_pixel = deep ? 500 : 120;
     const Place place(request.settings);
@@ -51,7 +51,7 @@ auto planner(const std::array<const KernelCode*, 3>& forms, Style style) {
         .bytes = 8 * pixels,
         .serial_flops = per_pixel + std::max(alone, in_its_block) * place.iterations,
         .idle_thread_flops = style == Style::straying ? per_pixel + per_step * place.iterations : 0,
-        .other_flops = 150 * pixels,
+        .other_flops = 100 * pixels,
         .sliced = style == Style::per_pixel || style == Style::strided};
     return plan;
   };

@@ -38,10 +38,8 @@ Plane<Real> plane_of(const Place& place) {
 
 }  // namespace
 
-Fractal::Fractal(Device& device, const Settings& settings, const Items& /*items*/)
-    : device_(&device),
-      centres_(device, settings.size.count() + 1),
-      palette_(device, palette_size) {}
+Fractal::Fractal(Device& device, const Settings& /*settings*/, const Items& /*items*/)
+    : device_(&device), palette_(device, palette_size) {}
 
 void Fractal::notice_changes(const Frame& frame, const Place& place) {
   const Settings& settings = frame.settings;

@@ -27,7 +27,7 @@ Plan plan_tiles(const KernelCode& kernel, const PlanRequest& request, Extent til
   const double per_update = halo == tuned_halo ? (on_gpu ? 11 : 100)
                             : halo > 1         ? (on_gpu ? 80 : 45)
                             : halo == 1        ? (on_gpu ? 200 : 50)
-                                               : (on_gpu ? 130 : 25);
+                                               : (on_gpu ? 130 : 12);
   // On a plate much smaller than a tile, finding a cell takes many turns round it.
   const double turns = halo == 0 ? 0 : loaded.width / cells.width + loaded.height / cells.height;
   const double per_tile = static_cast<double>(loaded.count()) *
@@ -35,7 +35,8 @@ Plan plan_tiles(const KernelCode& kernel, const PlanRequest& request, Extent til
   const auto count = static_cast<double>(cells.count());
   plan.cost = {.flops = per_tile * static_cast<double>(plan.grid.count()),
                .bytes = 9 * count * launches,
-               .other_flops = 120 * (count + static_cast<double>(request.settings.size.count())),
+               .other_flops = 80 * count + (on_gpu ? 160 : 90) *
+                                               static_cast<double>(request.settings.size.count()),
                .launches = launches};
   plan.load_bytes = sizeof(float);
   if (halo == 0) return plan;

@@ -93,10 +93,7 @@ class CpuDevice final : public Device {
     constexpr std::size_t worth_checking = std::size_t{64} << 20;
     const bool fits = bytes < worth_checking || bytes < free_bytes();
     void* const memory = fits ? operator new(bytes, alignment, std::nothrow) : nullptr;
-    if (memory == nullptr) {
-      throw OutOfMemory(std::format("out of memory: {} more were needed and {} are free",
-                                    bytes_text(bytes), bytes_text(free_bytes())));
-    }
+    if (memory == nullptr) throw OutOfMemory(bytes, free_bytes());
     return {memory, [](void* block) { operator delete(block, alignment); }};
   }
   void copy(void* to, const void* from, std::size_t bytes) override {

@@ -6,7 +6,7 @@
 
 #include "sims/errors.hpp"
 #include "sims/launch/device.hpp"
-#include "sims/text.hpp"
+#include "sims/platform.hpp"
 
 namespace warplight {
 namespace {
@@ -78,8 +78,7 @@ class CudaDevice final : public Device {
     const cudaError_t status = pinned ? cudaMallocHost(&memory, bytes) : cudaMalloc(&memory, bytes);
     if (status == cudaErrorMemoryAllocation) {
       cudaGetLastError();
-      throw OutOfMemory(std::format("out of GPU memory: {} more were needed and {} are free",
-                                    bytes_text(bytes), bytes_text(free_bytes())));
+      throw OutOfMemory(bytes, pinned ? platform::free_memory_bytes() : free_bytes());
     }
     check(status, "allocating memory");
     return {memory, pinned ? cudaFreeHost : cudaFree};

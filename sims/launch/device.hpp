@@ -92,6 +92,9 @@ class Device {
   /// The block size that the occupancy API suggests, if this device has one.
   virtual std::optional<std::uint32_t> suggested_threads(const KernelCode& code) = 0;
 
+  /// Set by whoever draws its frames, for the cost model: they reach OpenGL through the host.
+  bool frames_are_copied = false;
+
  private:
   friend class Launcher;
   virtual void start(const KernelCode& code, const LaunchConfig& config, void** arguments,

@@ -67,6 +67,7 @@ Plan plan_tuned(const PlanRequest& request) {
           .grid = {static_cast<std::uint32_t>(blocks)},
           .cost = {.flops = (device.is_gpu ? 9.0 * count : 90.0 * (count + 512)) * count,
                    .bytes = (bytes_per_body + 48) * count,
+                   .idle_thread_flops = 200,
                    .other_flops = other_flops_per_body * count},
           .load_bytes = sizeof(float4),
           .formula = formula};
@@ -80,7 +81,7 @@ Plan plan_tree(const PlanRequest& request) {
   const double per_visit = request.device.info().is_gpu ? 30 : 100;
   plan.cost = {.flops = per_visit * visits * count,
                .bytes = (bytes_per_body + 450) * count,
-               .serial_flops = 60 * visits,
+               .serial_flops = 100 * visits,
                .other_flops = (other_flops_per_body + 3000) * count};
   plan.formula = [](const ThreadAt& at) {
     const std::uint64_t threads = at.config.block.count();

@@ -20,20 +20,20 @@ Plan plan_paths(const KernelCode& kernel, const PlanRequest& request, PathWork f
   const double per_path = request.device.info().is_gpu ? flops.long_ones : flops.mean;
   plan.cost = {.flops = pixels * (150 + samples * per_path),
                .bytes = 36 * pixels,
-               .serial_flops = (samples + 3) * flops.long_ones,
-               .other_flops = 40 * pixels};
+               .serial_flops = (samples + 2) * (flops.long_ones + flops.longest) / 2,
+               .other_flops = 80 * pixels};
   return plan;
 }
 
 PathWork weighted(PathWork work, double weight) {
-  return {weight * work.mean, weight * work.long_ones};
+  return {weight * work.mean, weight * work.long_ones, weight * work.longest};
 }
 
 auto every_sphere(const KernelCode& kernel) {
   return [&kernel](const PlanRequest& request) {
     const std::shared_ptr<const World> world = world_for(request.settings, request.items);
     const auto count = static_cast<std::uint32_t>(world->spheres.size());
-    const double per_sphere = request.device.info().is_gpu ? 24 : 12;
+    const double per_sphere = request.device.info().is_gpu ? 30 : 12;
     Plan plan = plan_paths(
         kernel, request,
         weighted(survey(world, request.settings, Search::bvh).segments, 300 + per_sphere * count));
@@ -49,7 +49,7 @@ auto every_sphere(const KernelCode& kernel) {
 Plan plan_search(const KernelCode& kernel, const PlanRequest& request, Search search) {
   const Survey seen = survey(world_for(request.settings, request.items), request.settings, search);
   // A search is mostly loads and branches, which are not counted as flops.
-  const double weight = !request.device.info().is_gpu ? 3 : search == Search::bvh ? 6 : 4;
+  const double weight = !request.device.info().is_gpu ? 4 : search == Search::bvh ? 7 : 5;
   return plan_paths(kernel, request, weighted(seen.flops, weight));
 }
 

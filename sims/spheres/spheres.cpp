@@ -15,7 +15,7 @@ Spheres::Spheres(Device& device, const Settings& settings, const Items& items)
                     device.copy(copy, array.data(), bytes);
                     return static_cast<const T*>(copy);
                   })),
-      sums_(device, settings.size.count()),
+
       settings_(settings) {}
 
 void Spheres::notice_changes(const Frame& frame) {
@@ -68,6 +68,7 @@ Array Spheres::data(const Settings& settings) const {
 }
 
 Verdict Spheres::verify(const Frame& frame) {
+  notice_changes(frame);
   sums_.fill_bytes(0xFF);
   frames_ = 0;
   run(frame);

@@ -4,10 +4,11 @@
 
 namespace warplight::spheres {
 
-/// How much work a path is: on average, and among the long ones that a warp waits for.
+/// How much work a path is: on average, among the long ones that a warp waits for, and at worst.
 struct PathWork {
   double mean = 0;
   double long_ones = 0;
+  double longest = 0;
 };
 
 /// What a few hundred paths, followed on the host, say of a view. No formula would do: a path

@@ -148,21 +148,37 @@ TEST(Files, AFrameTooSlowForTheWindowIsStillExported) {
   EXPECT_EQ(still.stage().runner().simulation().frames_done(), 1U);
 }
 
-TEST(Recovery, KeepsTheSceneButNotTheLaunchAndEndsOnTheCpu) {
+TEST(Recovery, KeepsTheSceneAndNeverRunsTheSameLaunchAgain) {
+  const auto after_fault_in = [](std::string_view words, std::uint32_t earlier_faults = 0) {
+    return plan_recovery({{}, false, scene_of(words), "warps", 3}, {}, earlier_faults);
+  };
   const Scratch folder;
-  save_state(
-      folder / "",
-      made_safe(
-          {{}, false, scene_of("sim=heat rate=0.1 kernel=tiled block=7 overlay=sm"), "warps", 3}));
+  const Recovery first = after_fault_in("sim=heat rate=0.1 kernel=tiled block=7 overlay=sm");
+  save_state(folder / "", first.state);
   const SavedState state = load_state(folder / "");
-  EXPECT_TRUE(state.scene == scene_of("sim=heat rate=0.1"));
+  EXPECT_TRUE(state.scene == scene_of("sim=heat rate=0.1") && !first.on_cpu);
   EXPECT_EQ(std::pair(state.lesson, state.lesson_position),
             std::pair(std::string("warps"), std::size_t{3}));
-  const auto falls_to_cpu = [](std::uint32_t faults) {
-    return std::ranges::count(restart_arguments({.faults = faults}, "", {}), "cpu") > 0;
-  };
-  EXPECT_FALSE(falls_to_cpu(0));
-  EXPECT_TRUE(falls_to_cpu(1));
+
+  for (const char* usual : {"sim=heat", "sim=heat kernel=tuned block=32x8"})
+    EXPECT_TRUE(after_fault_in(usual).state.scene == scene_of("sim=heat kernel=naive")) << usual;
+  EXPECT_TRUE(after_fault_in("sim=ripple").on_cpu) << "it has no other kernel";
+  EXPECT_TRUE(after_fault_in("sim=heat block=7", 1).on_cpu);
+  EXPECT_EQ(std::ranges::count(restart_arguments({}, "", true, {}), "cpu"), 1);
+}
+
+TEST_P(Faults, RecoveryReturnsToTheLessonStep) {
+  Graphics graphics(parse_device_request(GetParam()), false, Graphics::Context::headless);
+  OffscreenWindow window(graphics, scene_of("sim=ripple"), {}, {400, 300});
+  Session& session = window.session();
+  finish_recovery(session, {.lesson = "warps", .lesson_position = 3}, "error 700");
+  window.frame();
+  EXPECT_EQ(session.lesson.value().position(), 3U);
+  EXPECT_TRUE(contains(session.notices.shown().at(0).text, "error 700"));
+  EXPECT_EQ(session.scene().sim->name, on_gpu() ? "ripple" : "fractal")
+      << "a GPU waits for a click";
+  session.move_in_lesson(0);
+  EXPECT_EQ(session.scene().sim->name, "fractal");
 }
 
 TEST(Recovery, IgnoresADamagedSettingsFile) {

@@ -54,6 +54,21 @@ TEST_P(BuiltInLesson, StepsThroughAndShowsWhatItClaims) {
   }
 }
 
+TEST_P(BuiltInLesson, IsQuickEnoughForTwoCores) {
+  const std::unique_ptr<Device> cpu = open_cpu_device();
+  if (cpu->info().sm_count < 2) GTEST_SKIP() << "this machine has one";
+  for (const LessonStep& step : load_lesson(std::to_string(GetParam())).steps) {
+    for (const Scene& scene : {step.scene, step.revealed}) {
+      const LaunchSetup setup = set_up_live(scene, *cpu, {});
+      EXPECT_FALSE(contains(setup.refusal_text(), "Time per frame")) << step.title;
+      if (setup.refusal ||
+          !(step.inspect || step.tool == Tool::replay || scene.overlay != Overlay::none))
+        continue;
+      EXPECT_EQ(Tracer(*cpu).obstacle(setup), "") << step.title;
+    }
+  }
+}
+
 struct Classroom : ::testing::Test {
   void press(ImGuiKey key) {
     for (const bool down : {true, false}) {

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <format>
-#include <fstream>
-#include <random>
 
 #include "app/commands/commands.hpp"
 #include "app/files/output_file.hpp"
@@ -43,30 +41,6 @@ double largest_difference(std::span<const float> a, std::span<const float> b) {
     largest = std::isnan(difference) ? INFINITY : std::max(largest, difference);
   }
   return largest;
-}
-
-Scratch::Scratch()
-    : path_(std::filesystem::temp_directory_path() /
-            std::format("warplight test {:08x}", std::random_device()())) {
-  create_directory(path_);
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  remove_all(path_, ignored);
-}
-
-std::string Scratch::write(std::string_view name, std::string_view bytes) const {
-  std::ofstream(*this / name, std::ios::binary) << bytes;
-  return *this / name;
-}
-
-std::vector<std::string> Scratch::names() const {
-  std::vector<std::string> found;
-  for (const auto& entry : std::filesystem::directory_iterator(path_))
-    found.push_back(entry.path().filename().string());
-  std::ranges::sort(found);
-  return found;
 }
 
 Outcome run(std::string_view words, const std::vector<std::string>& more) {

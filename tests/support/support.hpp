@@ -6,6 +6,7 @@
 
 #include "render/gl.hpp"
 #include "sims/runner.hpp"
+#include "tests/rigs/program.hpp"
 #include "tests/rigs/scenes.hpp"
 
 namespace warplight::testing {
@@ -31,23 +32,6 @@ class OnEachDevice : public ::testing::TestWithParam<const char*> {
 
 /// Infinite if the lengths differ or either has a NaN.
 double largest_difference(std::span<const float> a, std::span<const float> b);
-
-/// A folder that is removed with all in it.
-class Scratch {
- public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-  [[nodiscard]] std::string operator/(std::string_view name) const {
-    return (path_ / name).string();
-  }
-  [[nodiscard]] std::string write(std::string_view name, std::string_view bytes) const;
-  [[nodiscard]] std::vector<std::string> names() const;
-
- private:
-  std::filesystem::path path_;
-};
 
 struct Outcome {
   int status = 0;

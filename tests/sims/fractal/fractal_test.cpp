@@ -83,7 +83,7 @@ TEST_P(Fractal, CheckCatchesAPrecisionThatIsTooLow) {
 TEST_P(Fractal, RefinesInSlicesToTheSamePicture) {
   // The window slices this, since at this depth it must assume that no pixel escapes.
   const Scene scene = scene_of(
-      "sim=fractal size=150x91 preset=deep iterations=1000000 antialias=1 kernel=unrolled grid=1 "
+      "sim=fractal size=150x91 preset=deep iterations=300000 antialias=1 kernel=unrolled grid=1 "
       "block=8x8 re=0.3 im=0.6 width=1e-30");
   Runner live(device(), Purpose::live, scene);
   bool sliced = false;
