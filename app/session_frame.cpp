@@ -1,6 +1,7 @@
 // What a session does in each frame, and how it shares out the frame's time.
 
 #include "app/session.hpp"
+#include "sims/cost_model.hpp"
 
 namespace warplight {
 namespace {
@@ -57,20 +58,22 @@ void Session::draw_picture(double seconds) {
 
 void Session::draw_stage(double seconds) {
   Runner& live = runner();
-  const Stopwatch catching_up;
-  const bool behind = !live.caught_up();
-  while (!live.caught_up() && catching_up.seconds() < 2 * spare_seconds && live.run())
+  // Quick frames are caught up on unseen; slow ones, one at a time like any other.
+  const bool hurrying = !live.caught_up() && !live.setup().refusal &&
+                        launch_seconds(live.setup(), live.device().info()) < slow_seconds;
+  for (const Stopwatch spent;
+       hurrying && !live.caught_up() && spent.seconds() < 2 * spare_seconds && live.run();)
     live.finish();
-
   if (live.caught_up() && std::exchange(pause_when_caught_up_, false)) paused = true;
 
-  Step step{.advance = !behind && (!paused || std::exchange(step_once_, false)),
-            .recorded = recorded_.trace};
-  if (step.advance) live.animate(seconds);
-  step.diagnose =
-      !behind && (since_diagnosis_.seconds() > 0.5 || live.simulation().frames_done() == 0);
-  if (step.diagnose) since_diagnosis_ = {};
-  if (!behind) probe.prepare(step, live, view, seconds);
+  Step step{.advance = !hurrying, .recorded = recorded_.trace};
+  if (live.caught_up() && !hurrying) {
+    step.advance = !paused || std::exchange(step_once_, false);
+    if (step.advance) live.animate(seconds);
+    step.diagnose = since_diagnosis_.seconds() > 0.5 || live.simulation().frames_done() == 0;
+    if (step.diagnose) since_diagnosis_ = {};
+    probe.prepare(step, live, view, seconds);
+  }
   if (live.setup().refusal) step.advance = false;
 
   if (stage_->launch(step)) {

@@ -63,9 +63,11 @@ std::optional<Fix> find_fix_for(SetupRequest request, const Choices& wanted,
   }
   fixed.block = fixed.grid = std::nullopt;
   if (legal(fixed)) return Fix{"the default block and grid", fixed};
-  for (const KernelRow& row : request.sim.kernels | std::views::reverse) {
-    fixed.kernel = row.name;
-    if (!row.mistake && legal(fixed)) return Fix{std::format("the {} kernel", row.name), fixed};
+  std::vector<const KernelRow*> rows = request.sim.ladder();
+  rows.push_back(&request.sim.kernel_for("", request.settings, device));
+  for (const KernelRow* row : rows | std::views::reverse) {
+    fixed.kernel = row->name;
+    if (legal(fixed)) return Fix{std::format("the {} kernel", row->name), fixed};
   }
   return {};
 }

@@ -3,13 +3,10 @@
 #include <utility>
 
 namespace warplight {
-namespace {
 
-bool still_running(const std::future<void>& work, std::chrono::microseconds patience) {
-  return work.valid() && work.wait_for(patience) != std::future_status::ready;
+bool still_running(const std::future<void>& work) {
+  return work.valid() && work.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
 }
-
-}  // namespace
 
 std::suspend_always Pieces::promise_type::yield_value(Pieces other) {
   inner = std::make_unique<Pieces>(std::move(other));
@@ -38,8 +35,11 @@ bool Pieces::advance() {
     if (promise.inner->advance()) promise.inner.reset();
     return false;
   }
-  if (still_running(promise.background, std::chrono::milliseconds(2))) return false;
-  if (promise.background.valid()) promise.background.get();
+  if (promise.background.valid()) {
+    if (promise.background.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready)
+      return false;
+    promise.background.get();
+  }
   if (!handle_.done()) handle_.resume();
   return handle_.done();
 }
@@ -51,7 +51,7 @@ void Pieces::run_to_end() {
 
 bool Pieces::busy() const {
   const promise_type& promise = handle_.promise();
-  return promise.inner ? promise.inner->busy() : still_running(promise.background, {});
+  return promise.inner ? promise.inner->busy() : still_running(promise.background);
 }
 
 }  // namespace warplight

@@ -51,6 +51,8 @@ class [[nodiscard]] Pieces {
 
 inline constexpr Pieces::Pause give_way;
 
+bool still_running(const std::future<void>& work);
+
 inline std::future<void> in_background(std::function<void()> work) {
   return std::async(std::launch::async, std::move(work));
 }

@@ -142,14 +142,15 @@ void* Runner::own_canvas(std::size_t bytes) {
 }
 
 Frame Runner::frame_on(void* canvas, const Step& step) {
-  return {launcher_, settings_,    scene_.items,  setup_,   canvas,
-          purpose_,  step.advance, step.diagnose, finished_};
+  return {launcher_, settings_,    scene_.items,  setup_, canvas,
+          purpose_,  step.advance, step.diagnose, unseen_};
 }
 
 void Runner::take_timings() {
   finished_ = launcher_.collect();
   for (const FrameTiming& timing : finished_) {
     log_.add(timing);
+    unseen_.push_back(timing);
     if (purpose_ != Purpose::live || timing.note.units == 0 || setup_.refusal) continue;
     const double milliseconds = timing.total(Account::simulation);
     // A slicer answers for itself, unless even its slices are too slow.
@@ -184,6 +185,7 @@ bool Runner::run(const Step& step, const Target& target) {
     });
     const Frame frame = frame_on(target.map ? canvas : own_canvas(canvas_bytes()), step);
     report_ = simulation_->run(frame);
+    unseen_.clear();
     if (traced && report_.units > 0 && report_.whole) {
       tracer_.complete(launcher_);
       if (step.recorded != nullptr) tracer_.substitute(launcher_, *step.recorded);

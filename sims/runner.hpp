@@ -106,6 +106,7 @@ class Runner {
   Tracer tracer_;
   TimingLog log_;
   std::vector<FrameTiming> finished_;
+  std::vector<FrameTiming> unseen_;  ///< By the simulation, whether run() or finish() took them in.
   FrameReport report_;
   std::uint64_t epoch_ = 0;
   std::uint32_t frames_in_epoch_ = 0;

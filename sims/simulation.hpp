@@ -33,7 +33,7 @@ struct Frame {
   Purpose purpose;
   bool advance;                           ///< False when paused: draw the state as it is.
   bool diagnose;                          ///< Measure the status's figures too.
-  std::span<const FrameTiming> finished;  ///< Earlier frames whose times have just come in.
+  std::span<const FrameTiming> finished;  ///< Times that have come in since the last frame.
 
   [[nodiscard]] uchar4* pixels() const { return static_cast<uchar4*>(canvas); }
   [[nodiscard]] Vertex* vertices() const { return static_cast<Vertex*>(canvas); }

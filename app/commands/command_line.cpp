@@ -49,12 +49,13 @@ void add_scene_flags(CLI::App& command, Options& options, int most_inputs = 1) {
 
 void add_look_flags(CLI::App& command, Options& options) {
   command.add_flag("--light", options.light, "The light theme");
-  command.add_option("--scale", options.scale, "Of the panels")->check(CLI::Range(0.5, 4.0));
+  command.add_option("--scale", options.scale, "Of the panels, from 0.5 to 4")
+      ->check(CLI::Range(0.5, 4.0));
 }
 
 CLI::Option* add_ui_flags(CLI::App& command, Options& options, const char* help) {
   CLI::Option* const ui = command.add_flag("--ui", options.ui, help);
-  command.add_option("--tool", options.tool, "With --ui: the tool to open")
+  command.add_option("--tool", options.tool, "With --ui: " + joined(tool_names))
       ->check(one_of("tool", tool_names))
       ->needs(ui);
   return ui;
@@ -69,6 +70,17 @@ void add_window_flags(CLI::App& command, Options& options) {
   command.add_option("--faults", options.faults)->group("");
   command.add_option("--fault", options.fault)->group("");
   command.add_option("--inject-faults", options.inject_faults)->group("");
+}
+
+/// CLI11 would print each flag's C++ type, where its help already says what to write.
+void tidy_help(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    if (option->get_expected_max() == 0) continue;
+    option->option_text(option->get_required()    ? "X (required)"
+                        : option->nonpositional() ? "X"
+                                                  : " ");
+  }
+  for (CLI::App* inner : command.get_subcommands({})) tidy_help(*inner);
 }
 
 void add_commands(CLI::App& app, Options& options, Command& chosen) {
@@ -97,7 +109,8 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
       add_ui_flags(shot, options, "The whole window; --size is then the window's");
   shot.add_flag("--caption", options.caption, "Add the launch line, the median time and the device")
       ->excludes(ui);
-  shot.add_option("--chart", options.chart, "A chart instead of the picture")
+  shot.add_option("--chart", options.chart,
+                  "A chart instead: " + joined(std::span(subject_names).subspan(first_chart)))
       ->check(one_of("chart", std::span(subject_names).subspan(first_chart)))
       ->excludes(ui);
   shot.add_option("--data", options.data, "Also save the raw state as X.npy");
@@ -113,7 +126,7 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
   CLI::App& sweep = add("sweep", "Time every block shape or grid size", sweep_command);
   add_scene_flags(sweep, options);
   output(sweep, "X.csv or X.png");
-  sweep.add_option("--over", options.over, "What to vary")
+  sweep.add_option("--over", options.over, "What to vary: blocks or grids")
       ->check(one_of("sweep", {{"blocks", "grids"}}));
   sweep.add_flag("--light", options.light, "The light theme");
 
@@ -121,7 +134,7 @@ void add_commands(CLI::App& app, Options& options, Command& chosen) {
   explain.add_option("--gpu", options.gpu, "t4, rtx3060, rtx4090, a100, h100 or rtx5090")
       ->required();
   explain.add_option("--block", options.scene_keys["block"], "X[xY[xZ]]")->required();
-  explain.add_option("--regs", options.registers, "Registers for each thread")
+  explain.add_option("--regs", options.registers, "Registers for each thread, from 1 to 255")
       ->check(CLI::Range(1, 255));
   explain.add_option("--smem", options.shared_bytes, "Bytes of shared memory for each block");
   json(explain);
@@ -186,6 +199,7 @@ int run_command_line(std::vector<std::string> arguments, std::ostream& out, std:
     add_window_flags(app, options);
     add_commands(app, options, command);
     app.require_subcommand(0, 1);
+    tidy_help(app);
     std::ranges::reverse(arguments);
     app.parse(arguments);
     // A benchmark has no file to clean up, and no reason to linger.

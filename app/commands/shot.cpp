@@ -49,8 +49,12 @@ Shot window_shot(Graphics& graphics, Scene scene, const Options& options) {
                                                           : options.chart;
   const Extent size = options.size().value_or(default_picture_size);
   if (!options.ui && !scene.size) scene.size = size;
+  const bool shows_times =
+      options.ui || subject == Subject::timings || subject == Subject::timeline;
   const std::uint32_t frames = std::exchange(scene.frames, std::nullopt)
-                                   .value_or(graphics.device().info().is_gpu ? 240 : 30);
+                                   .value_or(!shows_times                      ? 1
+                                             : graphics.device().info().is_gpu ? 240
+                                                                               : 30);
 
   const View view{.theme = options.theme(), .tool = static_cast<Tool>(index_of(tool_names, tool))};
   OffscreenWindow window(graphics, scene, view, size, options.scale);

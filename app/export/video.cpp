@@ -1,6 +1,8 @@
 #include "app/export/video.hpp"
 
+#include <algorithm>
 #include <format>
+#include <thread>
 
 #include "app/files/png.hpp"
 #include "app/files/scene_file.hpp"
@@ -40,7 +42,9 @@ Video::Video(Graphics& graphics, const Scene& scene, Clip clip, const Runner* be
 Pieces Video::record() {
   Stage& stage = still_.stage();
   co_yield still_.render();
-  gl::Image image;
+  // ffmpeg takes frames in order; PNGs are compressed side by side.
+  const std::size_t side_by_side =
+      encoder_ ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
   for (; written_ < clip_.frames; ++written_) {
     if (clip_.replay) {
       co_yield replay_further();
@@ -48,9 +52,13 @@ Pieces Video::record() {
       co_yield run_further();
     }
     co_yield stage.paint_in_pieces();
+    gl::Image image;
     co_yield stage.read(image);
-    co_yield in_background([&] { write(image); });
+    for (; encoding_.size() >= side_by_side; encoding_.pop_front())
+      co_yield std::move(encoding_.front());
+    hand_on(std::move(image));
   }
+  for (std::future<void>& frame : encoding_) co_yield std::move(frame);
   while (encoder_ && !encoder_->close()) co_yield give_way;
   output_.commit();
 }
@@ -77,10 +85,21 @@ Pieces Video::run_further() {
   } while (converging && runner.simulation().frames_done() < enough);
 }
 
-void Video::write(const gl::Image& image) {
-  if (encoder_) return encoder_->write(image);
-  OutputFile(output_.temporary() / std::format("frame-{:06}.png", written_ + 1))
-      .write(encode_png(image, scene_text(still_.stage().runner().snapshot())));
+void Video::hand_on(gl::Image image) {
+  encoding_.push_back(std::async(
+      std::launch::async,
+      [this, number = written_ + 1,
+       scene = still_.stage().runner().snapshot()](const gl::Image& frame) {
+        if (encoder_) return encoder_->write(frame);
+        OutputFile(output_.temporary() / std::format("frame-{:06}.png", number))
+            .write(encode_png(frame, scene_text(scene)));
+      },
+      std::move(image)));
+}
+
+bool Video::stop() {
+  still_.stop();
+  return !pieces_.busy() && std::ranges::none_of(encoding_, still_running);
 }
 
 }  // namespace warplight

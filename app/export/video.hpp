@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "app/export/encoder.hpp"
 #include "app/export/still.hpp"
 #include "app/files/output_file.hpp"
@@ -21,7 +23,7 @@ class Video final : public Job {
   Video(Graphics& graphics, const Scene& scene, Clip clip, const Runner* beside = nullptr);
 
   bool advance() override { return pieces_.advance(); }
-  bool stop() override { return still_.stop(), !pieces_.busy(); }
+  bool stop() override;
   [[nodiscard]] double progress() const override { return 1.0 * written_ / clip_.frames; }
   [[nodiscard]] std::string title() const override {
     return "Recording " + clip_.path.filename().string();
@@ -32,13 +34,15 @@ class Video final : public Job {
   Pieces record();
   Pieces replay_further();
   Pieces run_further();
-  void write(const gl::Image& image);
+  /// Encodes it on another thread, while the next is rendered.
+  void hand_on(gl::Image image);
 
   Clip clip_;
   OutputFile output_;
   Still still_;
   std::optional<Encoder> encoder_;
   std::uint32_t written_ = 0;
+  std::deque<std::future<void>> encoding_;
   Pieces pieces_ = record();
 };
 

@@ -13,10 +13,11 @@ using namespace ui;
 namespace {
 
 /// The warp slots of one SM, filling a block at a time.
-void draw_slots(const Occupancy& occupancy, std::uint32_t threads, float height) {
-  constexpr std::uint32_t columns = 16;
+void draw_slots(const Occupancy& occupancy, std::uint32_t threads, ImVec2 room) {
+  const bool tall = room.y > 0.55F * room.x;
+  const std::uint32_t columns = tall ? 8 : 16;
   const std::uint32_t rows = divide_up(occupancy.warp_slots, columns);
-  const Rect area = reserve({ImGui::GetContentRegionAvail().x, height});
+  const Rect area = reserve({room.x, std::min(room.y, tall ? room.x : room.x / 3)});
   tip("Each square is a slot for one warp, and each colour a block. A part-filled square is a warp "
       "with idle lanes.");
   ImGuiStorage& storage = *ImGui::GetStateStorage();
@@ -32,10 +33,11 @@ void draw_slots(const Occupancy& occupancy, std::uint32_t threads, float height)
   for (std::uint32_t slot = 0; slot < occupancy.warp_slots; ++slot) {
     const Dim3 place = Dim3{columns, rows}.position_of(slot);
     const ImVec2 corner(static_cast<float>(place.x), static_cast<float>(place.y));
+    const auto across = static_cast<float>(columns);
     const auto down = static_cast<float>(rows);
     const Rect cell{
-        area.at(corner.x / columns, corner.y / down),
-        area.at((corner.x + 1) / columns, (corner.y + 1) / down) - ImVec2(em(0.13F), em(0.13F))};
+        area.at(corner.x / across, corner.y / down),
+        area.at((corner.x + 1) / across, (corner.y + 1) / down) - ImVec2(em(0.13F), em(0.13F))};
     fill(cell, colours().raised, em(0.15F));
     const std::uint32_t block = slot / occupancy.warps_per_block;
     if (block >= occupancy.blocks_per_sm ||
@@ -93,8 +95,8 @@ void draw_curves(const OccupancyQuestion& question, double fraction) {
     ImPlot::PlotStairs(name, percents.data(), static_cast<int>(percents.size()), warp_size, 0,
                        ImPlotStairsFlags_PreStep);
   };
-  curve("slots alone", {.registers = 16}, faded(colours().muted, 0.6F));
-  curve("this kernel", question.block, colours().accent);
+  curve(" slots alone", {.registers = 16}, faded(colours().muted, 0.6F));
+  curve(" this kernel", question.block, colours().accent);
   const double threads = question.block.threads;
   const double height = 100 * fraction;
   ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, IMPLOT_AUTO, ImColor(colours().warm), 0);
@@ -141,9 +143,8 @@ void draw_occupancy_chart(const OccupancyQuestion& question) {
                     counted(occupancy->blocks_per_sm, "block"),
                     counted(occupancy->warps_per_block, "warp")),
         {1, Face::strong, colours().accent});
-  draw_slots(
-      *occupancy, question.block.threads,
-      std::min(ImGui::GetContentRegionAvail().y - em(5.8F), ImGui::GetContentRegionAvail().x / 3));
+  draw_slots(*occupancy, question.block.threads,
+             ImGui::GetContentRegionAvail() - ImVec2(0, em(5.8F)));
   draw_limits(*occupancy);
   ImGui::EndChild();
   ImGui::SameLine(0, em());

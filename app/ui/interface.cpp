@@ -72,6 +72,7 @@ void style_plots(const Palette& palette, float scale) {
   style.PlotPadding = {0, 2 * scale};
   style.LabelPadding = {5 * scale, 4 * scale};
   style.PlotBorderSize = 0;
+  style.LegendSpacing = {16 * scale, 0};
   style.PlotMinSize = {1, 1};
   style.MajorTickLen = style.MinorTickLen = {0, 0};
   style.MinorAlpha = 0;

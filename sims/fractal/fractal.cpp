@@ -90,13 +90,15 @@ FrameReport Fractal::run(const Frame& frame) {
 
   const bool wanted = samples_ == 0 || (frame.advance && samples_ < samples_wanted_);
   // A quick view goes on launching when it has all its samples, to keep the timings live.
-  const bool for_timing = slicer_.stride() == 1 && (frame.advance || frame.launcher.tracing());
+  const bool maybe_quick = slicer_.stride() == 1 || (live && slicer_.guessing());
+  const bool for_timing = maybe_quick && (frame.advance || frame.launcher.tracing());
   if (!reference || !(wanted || for_timing)) {
     present(frame, false);
     return {.whole = !waiting_};
   }
   bool complete = launch_pass(frame, place, *reference);
   while (!complete && !live) complete = launch_pass(frame, place, *reference);
+
   const bool coloured = samples_ == 0 && slicer_.stride() == 1 && !frame.setup.row->mistake;
   const bool new_sample = complete && wanted;
   if (new_sample) ++samples_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "sims/cost_model.hpp"
 
@@ -15,7 +16,8 @@ constexpr std::uint32_t widest_stride = 4096;
 /// The narrowest stride whose passes the model finds safe, or as safe as they can get.
 std::uint32_t safe_stride(const LaunchSetup& setup, const DeviceInfo& device) {
   const double floor = launch_seconds(setup, device, widest_stride);
-  const double allowed = floor + (live_limit_seconds - std::min(setup.modelled_seconds, 0.2)) / 2;
+  const double allowed =
+      floor + std::max(0.8 * (live_limit_seconds - setup.modelled_seconds), 0.02);
   std::uint32_t stride = 1;
   while (launch_seconds(setup, device, stride) > allowed) stride *= 2;
   return stride;
@@ -29,6 +31,18 @@ void Slicer::view_changed() {
   measured_here_ = false;
 }
 
+void Slicer::take_in(const FrameTiming& timing, Extent size) {
+  const std::uint64_t stride = timing.note.tag & 0xFFFF;
+  if (std::exchange(timed_tag_, timing.note.tag) != timing.note.tag || stride == 1)
+    timed_passes_ = timed_ms_ = 0;
+  timed_ms_ += timing.total(Account::simulation);
+  const double share = ++timed_passes_ / static_cast<double>(stride * stride);
+  picture_ms_ = timed_ms_ / share;
+  // A handful of pixels may all have missed the slow parts.
+  const bool enough = share >= 1 || share * static_cast<double>(size.count()) >= 256;
+  measured_here_ = timing.note.tag >> 16 == view_ && (measured_here_ || enough);
+}
+
 void Slicer::plan(const Frame& frame) {
   const Plan& plan = frame.setup.plan;
   const bool live = frame.purpose == Purpose::live;
@@ -40,15 +54,8 @@ void Slicer::plan(const Frame& frame) {
     return;
   }
   for (const FrameTiming& timing : frame.finished) {
-    if (timing.note.tag == 0) continue;
-    const auto stride = static_cast<double>(timing.note.tag & 0xFFFF);
-    picture_ms_ = timing.total(Account::simulation) * stride * stride;
-    // A handful of pixels may all have missed the slow parts.
-    measured_here_ =
-        timing.note.tag >> 16 == view_ &&
-        (stride == 1 || static_cast<double>(plan.items.count()) > 256 * stride * stride);
+    if (timing.note.tag != 0) take_in(timing, plan.items);
   }
-
   // A trace needs a whole launch, and is worth a jerk as long as it is a safe one.
   const double whole_seconds =
       measured_here_ ? picture_ms_ / 1e3 : launch_seconds(frame.setup, device);
@@ -65,11 +72,9 @@ void Slicer::plan(const Frame& frame) {
   const std::uint32_t stride =
       std::max(std::bit_ceil(static_cast<std::uint32_t>(wanted)),
                measured_here_ && live ? 1 : safe_stride(frame.setup, device));
-  const bool last_was_too_slow = picture_ms_ > 1e3 * live_limit_seconds * stride_ * stride_;
-  // Early in a picture it pays to start again with fewer passes; times near a boundary must not
-  // make it start again for ever.
-  if (pass_ == 0 || (last_was_too_slow && stride > stride_) ||
-      (stride < stride_ && progress() < 0.25 && pass_ < 12)) {
+  const bool too_slow = picture_ms_ > 1e3 * live_limit_seconds * stride_ * stride_;
+  // Early in a picture it pays to start again with fewer passes.
+  if (pass_ == 0 || (too_slow && stride > stride_) || (stride < stride_ && progress() < 0.25)) {
     stride_ = stride;
     pass_ = 0;
   }

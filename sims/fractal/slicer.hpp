@@ -17,6 +17,8 @@ class Slicer {
   bool finish_pass();
 
   [[nodiscard]] std::uint32_t stride() const { return stride_; }
+  /// Whether the stride rests on the model alone, so that timed passes might narrow it.
+  [[nodiscard]] bool guessing() const { return !measured_here_; }
   [[nodiscard]] std::uint32_t passes_done() const { return pass_; }
   [[nodiscard]] double progress() const { return pass_ / (1.0 * stride_ * stride_); }
   /// The first pixel of the coming pass.
@@ -25,11 +27,16 @@ class Slicer {
   [[nodiscard]] std::uint64_t tag() const { return view_ << 16 | stride_; }
 
  private:
+  void take_in(const FrameTiming& timing, Extent size);
   std::uint64_t view_ = 1;
   std::uint32_t stride_ = 1;
   std::uint32_t pass_ = 0;
   double picture_ms_ = 0;
   bool measured_here_ = false;
+  // The passes timed so far with one view and stride.
+  std::uint64_t timed_tag_ = 0;
+  double timed_passes_ = 0;
+  double timed_ms_ = 0;
 };
 
 }  // namespace warplight::fractal

@@ -97,7 +97,9 @@ std::optional<Dim3> nearest_block(Dim3 wanted, const DeviceInfo& device,
   const std::uint32_t most = device.threads_per_block;
   for (std::uint32_t z = 1; z <= device.max_block.z; ++z) {
     for (std::uint32_t y = 1; y * z <= most; ++y) {
-      const double rest = gap(y, wanted.y) + gap(z, wanted.z);
+      // A row stays a row, and a flat block flat, if they can.
+      const double rest = (wanted.y == 1 ? 1e3 : 1) * gap(y, wanted.y) +
+                          (wanted.z == 1 ? 1e3 : 1) * gap(z, wanted.z);
       for (std::uint32_t x = 1; x * y * z <= most; ++x) {
         candidates.emplace_back(rest + gap(x, wanted.x), Dim3{x, y, z});
       }

@@ -97,6 +97,20 @@ TEST_P(Fractal, RefinesInSlicesToTheSamePicture) {
             0);
 }
 
+TEST_P(Fractal, TimesAQuickViewThatTheModelTookForSlow) {
+  // All of it is in the cardioid, which this kernel skips and the model does not.
+  Scene scene = scene_of(
+      std::format("sim=fractal re=-0.1 width=0.2 antialias=1 size={}",
+                  on_gpu() ? "1920x1080 iterations=1000000" : "320x200 iterations=100000"));
+  Runner live(device(), Purpose::live, scene);
+  for (const Dim3 block : {Dim3{8, 16}, {16, 4}}) {
+    scene.block = block;
+    live.edit(scene);
+    for (int frame = 0; frame < 40; ++frame, live.finish()) ASSERT_TRUE(live.run());
+    EXPECT_GT(live.timings().simulation.count, 0U) << shape_text(block);
+  }
+}
+
 TEST_P(Fractal, ZoomKeepsThePointUnderThePointer) {
   for_all(40, [&] {
     Runner runner(

@@ -45,6 +45,9 @@ TEST_P(Measuring, NeverLaunchesWhatIsIllegalAndOffersAFix) {
   Runner runner(device(), Purpose::live, scene_of("sim=ripple size=64x64 block=64x64"));
   EXPECT_FALSE(runner.run());
   EXPECT_TRUE(contains(runner.setup().refusal_text(), "Use a block of 32×32"));
+  EXPECT_TRUE(contains(
+      set_up_live(scene_of("sim=nbody bodies=8 kernel=tuned block=1"), device(), {}).refusal_text(),
+      "Use a block of 32."));
   EXPECT_THROW(Launcher(device()).launch(poke_kernel, {{}, {2048}}, nullptr), InputError);
 }
 
