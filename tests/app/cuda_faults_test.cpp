@@ -86,6 +86,23 @@ TEST_F(CudaFaults, AStickyErrorInAnyCallEndsAsALostDevice) {
   }
 }
 
+TEST_F(CudaFaults, CommandsKeepClearOfADisplayWatchdog) {
+  DeviceInfo watched = survey_cuda().gpus.front();
+  watched.has_watchdog = true;
+  const std::unique_ptr<Device> device = open_cuda_device(watched);
+  EXPECT_TRUE(contains(
+      Runner(*device, Purpose::exact, scene_of("sim=nbody kernel=naive bodies=300000 block=1"))
+          .setup()
+          .refusal_text(),
+      "the limit is 1.50 s"));
+
+  Runner runner(*device, Purpose::exact,
+                scene_of("sim=fractal preset=seahorse iterations=1000000 size=3840x2160"));
+  ASSERT_TRUE(runner.run());
+  EXPECT_FALSE(runner.last_report().whole) << "in slices";
+  EXPECT_EQ(runner.simulation().frames_done(), 1U) << "and all of them";
+}
+
 TEST_F(CudaFaults, AnyAllocationMayFailAndLeaveTheSceneAsItWas) {
   Graphics graphics(gpu, true, Graphics::Context::headless);
   OffscreenWindow window(graphics, scene_of("sim=heat cells=64x64"), {}, {400, 300});

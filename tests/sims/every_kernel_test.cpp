@@ -6,6 +6,7 @@
 #include "sims/damage.hpp"
 #include "sims/inspection.hpp"
 #include "sims/launch/occupancy.hpp"
+#include "sims/text.hpp"
 #include "tests/support/support.hpp"
 
 namespace warplight::testing {
@@ -46,25 +47,44 @@ Scene typical_scene(const SimulationType& sim, const KernelRow& row) {
   return scene;
 }
 
-TEST_P(EveryKernel, IsRightAtAwkwardSizesAndBlockShapes) {
-  for_each_rung([&](const SimulationType& sim, const KernelRow& row) {
-    int launched = 0;
-    for (Scene scene : awkward_scenes(sim)) {
-      scene.kernel = row.name;
-      for (const Dim3 block :
-           {row.default_block, {1}, {7}, {33}, {100}, {1024}, {5, 3, 2}, {1, 64}, {8, 4, 4}}) {
-        scene.block = block;
-        if (Runner(device(), Purpose::timing, scene).setup().refusal) {
-          EXPECT_NE(row.name, "naive") << "the textbook kernel takes any legal block";
-          EXPECT_NE(block, row.default_block);
-          continue;
-        }
-        EXPECT_TRUE(verifies(scene));
-        ++launched;
-      }
+// A test for each rung, so that racecheck, which is slow, can take them side by side.
+std::vector<std::string> each_device_and_rung() {
+  std::vector<std::string> all;
+  for (const char* device : {"cpu", "cuda"}) {
+    for (const SimulationType& sim : catalogue()) {
+      for (const KernelRow* row : sim.ladder())
+        all.push_back(std::format("{} {} {}", device, sim.name, row->name));
     }
-    EXPECT_GE(launched, 6);
-  });
+  }
+  return all;
+}
+using EveryKernelAlone = OnEachDevice;
+INSTANTIATE_TEST_SUITE_P(On, EveryKernelAlone, ::testing::ValuesIn(each_device_and_rung()),
+                         [](const auto& which) {
+                           const std::vector<std::string_view> words = split(which.param, ' ');
+                           return std::format("{}_{}_{}", words[1], words[2], words[0]);
+                         });
+
+TEST_P(EveryKernelAlone, IsRightAtAwkwardSizesAndBlockShapes) {
+  const std::vector<std::string_view> words = split(GetParam(), ' ');
+  const SimulationType& sim = find_simulation(words[1]);
+  const KernelRow& row = sim.kernel(words[2]);
+  int launched = 0;
+  for (Scene scene : awkward_scenes(sim)) {
+    scene.kernel = row.name;
+    for (const Dim3 block :
+         {row.default_block, {1}, {7}, {33}, {100}, {1024}, {5, 3, 2}, {1, 64}, {8, 4, 4}}) {
+      scene.block = block;
+      if (Runner(device(), Purpose::timing, scene).setup().refusal) {
+        EXPECT_NE(row.name, "naive") << "the textbook kernel takes any legal block";
+        EXPECT_NE(block, row.default_block);
+        continue;
+      }
+      EXPECT_TRUE(verifies(scene));
+      ++launched;
+    }
+  }
+  EXPECT_GE(launched, 6);
 }
 
 TEST_P(EveryKernel, StridesOverAnyGridOrSaysWhatItMissed) {

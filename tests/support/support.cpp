@@ -14,7 +14,7 @@
 namespace warplight::testing {
 
 void OnEachDevice::SetUp() {
-  const DeviceRequest request = parse_device_request(GetParam());
+  const DeviceRequest request = parse_device_request(split(GetParam(), ' ').front());
   if (request.kind == DeviceRequest::Kind::cuda && survey_cuda().gpus.empty())
     GTEST_SKIP() << survey_cuda().problem;
   device_ = open_device(request).device;

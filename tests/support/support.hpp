@@ -12,7 +12,8 @@
 namespace warplight::testing {
 
 /// A test that runs on the CPU device and on the GPU; without one, the second is skipped.
-class OnEachDevice : public ::testing::TestWithParam<const char*> {
+/// Its parameter starts with the device.
+class OnEachDevice : public ::testing::TestWithParam<std::string> {
  protected:
   void SetUp() override;
   [[nodiscard]] Device& device() const { return *device_; }
