@@ -42,6 +42,8 @@ class Session {
   /// One frame of everything but drawing the panels. A failure becomes a notice and leaves the
   /// scene as it was; only DeviceLost gets out.
   void tick(double seconds, const std::function<Extent()>& picture_area);
+  /// The part of a tick that gives exports and measurements their turn.
+  void advance_jobs();
   /// Whether nothing is still being measured, replayed up to its frame, or saved.
   [[nodiscard]] bool settled() const;
 
@@ -112,7 +114,6 @@ class Session {
   void draw_stage(double seconds);
   void draw_inset();
   void look_up_scene();
-  void advance_jobs();
 
   Graphics* graphics_;
   Extent picture_area_;

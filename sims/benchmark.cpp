@@ -127,7 +127,7 @@ void Comparison::count_work(Result& result) {
   runner_->run({.trace = true, .count_flops = true, .overlay = false});
   if (!runner_->tracer().ready()) return;
   result.flops = runner_->tracer().flops();
-  result.waste = mean_waste(runner_->tracer().download());
+  result.waste = mean_waste(runner_->tracer().warp_waste());
 }
 
 const Trial* fastest_of(std::span<const Trial> trials) {

@@ -95,7 +95,7 @@ Trace Tracer::download() const {
          blocks_.download(first, std::min<std::size_t>(part, config_.grid.count() - first)))
       trace.blocks.push_back(relative(record));
   }
-  trace.warp_waste = warp_waste_.download(0, config_.grid.count() * config_.warps_per_block());
+  trace.warp_waste = warp_waste();
   return trace;
 }
 

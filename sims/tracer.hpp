@@ -36,6 +36,9 @@ class Tracer {
   [[nodiscard]] double flops() const { return static_cast<double>(flops_.at(0)); }
 
   [[nodiscard]] Trace download() const;
+  [[nodiscard]] std::vector<float> warp_waste() const {
+    return warp_waste_.download(0, config_.grid.count() * config_.warps_per_block());
+  }
   /// Shows another device's measurements of the same launch in place of this one's.
   void substitute(Launcher& launcher, const Trace& recorded);
 

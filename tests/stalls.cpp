@@ -150,6 +150,7 @@ void add_exports(std::vector<Case>& cases, const SimulationType& sim, Extent siz
                        }
                        if (subject == Subject::slide) scene.overlay = Overlay::blocks;
                        trial.open(scene);
+                       trial.run([](Session&) {});
                        trial.start_clock();
                        trial.session().export_settings = {subject, size};
                        trial.run(save, 3, 2);

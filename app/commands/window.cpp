@@ -60,17 +60,20 @@ void greet(Session& session, const Options& options, const SavedState& last,
 void run_until_closed(gl::Window& window, ui::Interface& interface, Session& session,
                       Autosave& autosave, const Options& options) {
   Stopwatch since_frame;
-  for (std::uint64_t frame = 0; glfwWindowShouldClose(window.handle()) == GLFW_FALSE &&
-                                !session.quit && !platform::interrupted();
-       ++frame) {
+  for (std::uint64_t frame = 0; !platform::interrupted(); ++frame) {
     glfwPollEvents();
+    const bool closing = session.quit || glfwWindowShouldClose(window.handle()) == GLFW_TRUE;
+    if (closing && session.exports.empty()) return;
+    if (closing) session.notices.add("Warplight closes once this is saved or cancelled.");
     window.set_full_screen(session.view.full_screen ? std::optional(session.view.monitor)
                                                     : std::nullopt);
     for (const std::filesystem::path& file : window.take_dropped_files())
       session.later([&session, file] { session.open_named(file.string()); });
     const Display display = display_of(window, options);
     if (display.pixels.x == 0 || display.pixels.y == 0) {
-      glfwWaitEventsTimeout(0.1);
+      // Minimised: nothing is drawn, but files are still saved.
+      glfwWaitEventsTimeout(session.exports.empty() ? 0.1 : 0.001);
+      if (!session.exports.empty()) session.advance_jobs();
       continue;
     }
     // Simulated: a real illegal address can leave a GPU unable to draw for any program.

@@ -14,13 +14,14 @@ std::filesystem::path new_path(const Session& session, std::string_view extensio
                      extension);
 }
 
+constexpr std::string_view use_a_command = "Choose Copy as command, and change its --size.";
+
 /// OpenGL's allocations cannot be cut into pieces, and in software they take a while.
 void require_drawable(const Session& session, Extent size) {
   constexpr std::uint64_t most_pixels = 40'000'000;
   if (session.graphics().device().info().is_gpu || size.count() <= most_pixels) return;
-  throw InputError(
-      "Without a GPU, the window exports up to 40 million pixels, a little over 8K. For more, "
-      "choose Copy as command and change its --size.");
+  throw InputError("Without a GPU, the window exports up to 40 million pixels, a little over 8K. " +
+                   std::string(use_a_command));
 }
 
 /// A GPU is shared with the window, so a large picture may need less in each frame, and more
@@ -32,6 +33,10 @@ void lighten_frames(Scene& scene, Device& device) {
     if (find_parameter(scene.sim->parameters, key).effect == Effect::result) scene.set(key, least);
   }
   scene.frames.reset();
+  if (const LaunchSetup setup = set_up_live(scene, device, {}); setup.refusal && !setup.fix) {
+    throw InputError("At this size a frame would hold up the window. " +
+                     std::string(use_a_command));
+  }
 }
 
 /// The window's scene, to be rendered anew as a finished picture.
@@ -68,7 +73,8 @@ class Export final : public Job {
     still_.emplace(session.graphics(), scene,
                    Still::Options{.beside = &session.runner(),
                                   .recorded = same_launch ? session.recorded().trace : nullptr});
-    pieces_.emplace(save_picture(session, settings));
+    pieces_.emplace(save_picture(session, settings,
+                                 same_launch ? session.runner().timings().simulation : Spread{}));
   }
   Export(Scene scene, const std::filesystem::path& path)
       : path_(path), output_(path_), pieces_(save_text(std::move(scene))) {}
@@ -87,14 +93,13 @@ class Export final : public Job {
   }
 
  private:
-  Pieces save_picture(Session& session, ExportSettings settings) {
+  Pieces save_picture(Session& session, ExportSettings settings, Spread time) {
     co_yield still_->render();
     const Stage& stage = still_->stage();
     gl::Image image;
     if (settings.subject == Subject::picture) {
       co_yield stage.read(image);
     } else {
-      Spread time;
       const bool slide = settings.subject == Subject::slide;
       if (slide) co_yield time_for_caption(stage.runner(), true, time);
       Composition composition = slide ? compose_slide(stage, settings.theme, time)
@@ -149,7 +154,7 @@ std::filesystem::path export_folder() {
 
 Pieces time_for_caption(const Runner& runner, bool beside_window, Spread& time) {
   // The frames just run will do if they were slow, or if what follows does not time this launch.
-  time = runner.timings().simulation;
+  if (time.count == 0) time = runner.timings().simulation;
   if (beside_window && time.median > 10) co_return;
   const Trial trial{"", frozen_scene(runner)};
   Comparison comparison(runner.device(), std::vector(1, trial), {.beside_window = beside_window});

@@ -18,7 +18,8 @@ void save_scene(Session& session);
 /// The command line that draws the view; saves a scene file if that takes one.
 std::string command_for(Session& session);
 
-/// The median time of a frame of this runner's scene, without tracing.
+/// The median time of a frame of this runner's scene, without tracing. If `time` has one already,
+/// that stands in where a better cannot be had.
 Pieces time_for_caption(const Runner& runner, bool beside_window, Spread& time);
 
 }  // namespace warplight

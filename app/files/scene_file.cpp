@@ -242,6 +242,7 @@ std::string adapt_to_device(Scene& scene, Device& device, Extent size_if_free) {
     }
     const Settings settings = resolve(*scene.sim, scene.values, device.info(), size_if_free);
     for (const auto& [key, small] : scene.sim->on_cpu) {
+      if (find_parameter(scene.sim->parameters, key).effect == Effect::look) continue;
       const auto* const now = std::get_if<double>(&settings.at(key));
       if (now != nullptr)
         scene.set(key, std::max(*now / 4, std::min(*now, std::get<double>(small))));

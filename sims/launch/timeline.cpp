@@ -37,10 +37,10 @@ std::string timer_warning(std::optional<std::uint64_t> tick_ns, std::uint64_t sp
   return std::format("The timer ticks every {} ns: too coarse for this.", grouped(*tick_ns));
 }
 
-double mean_waste(const Trace& trace) {
+double mean_waste(std::span<const float> warp_waste) {
   double sum = 0;
   double warps = 0;
-  for (const float waste : trace.warp_waste) {
+  for (const float waste : warp_waste) {
     if (waste < 0) continue;
     sum += waste;
     ++warps;

@@ -32,7 +32,7 @@ struct Trace {
 std::string timer_warning(std::optional<std::uint64_t> tick_ns, std::uint64_t span_ns);
 
 /// The mean share of lane time wasted, over the warps that did any work.
-double mean_waste(const Trace& trace);
+double mean_waste(std::span<const float> warp_waste);
 
 /// A trace sorted into a row for each SM, so that any stretch of it is quick to draw.
 class Timeline {

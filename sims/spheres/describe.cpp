@@ -20,13 +20,15 @@ Plan plan_paths(const KernelCode& kernel, const PlanRequest& request, PathWork f
   const double per_path = request.device.info().is_gpu ? flops.long_ones : flops.mean;
   plan.cost = {.flops = pixels * (150 + samples * per_path),
                .bytes = 36 * pixels,
-               .serial_flops = (samples + 2) * (flops.long_ones + flops.longest) / 2,
+               .serial_flops = samples * (flops.long_ones + flops.longest) / 2 +
+                               std::max(flops.longest, flops.straggler),
                .other_flops = 80 * pixels};
   return plan;
 }
 
 PathWork weighted(PathWork work, double weight) {
-  return {weight * work.mean, weight * work.long_ones, weight * work.longest};
+  return {weight * work.mean, weight * work.long_ones, weight * work.longest,
+          weight * work.straggler};
 }
 
 auto every_sphere(const KernelCode& kernel) {

@@ -27,6 +27,7 @@ PathWork summarise(std::vector<double> spread, std::span<const double> probing) 
 struct Paths {
   std::vector<double> segments;
   std::vector<double> flops;
+  double dearest_segment = 0;
 };
 
 /// Follows up to `most` paths, and fewer if that takes over a few milliseconds.
@@ -46,9 +47,12 @@ Paths follow(const Job& job, Search search, unsigned most,
     double count = 0;
     bool alive = true;
     for (vec3 light(0); alive && spent - before < most_flops; ++count) {
+      const std::uint64_t before_segment = spent;
       const Hit hit = search == Search::grid ? nearest_in_grid(job.grid, path.ray)
                                              : nearest_in_bvh(job, path.ray);
       alive = path.bounce(job, hit, light);
+      paths.dearest_segment =
+          std::max(paths.dearest_segment, static_cast<double>(spent - before_segment));
     }
     paths.segments.push_back(alive ? job.depth : count);
     paths.flops.push_back(static_cast<double>(spent - before) * paths.segments.back() / count);
@@ -70,7 +74,11 @@ Survey survey_of(const Job& job, Search search) {
     if (towards != vec3(0)) path.ray.direction = unit(towards);
     return path;
   });
-  return {summarise(spread.segments, probing.segments), summarise(spread.flops, probing.flops)};
+  Survey seen{summarise(spread.segments, probing.segments), summarise(spread.flops, probing.flops)};
+  seen.segments.straggler = std::min(job.depth, 100U);
+  seen.flops.straggler =
+      seen.segments.straggler * std::max(spread.dearest_segment, probing.dearest_segment);
+  return seen;
 }
 
 }  // namespace

@@ -9,6 +9,7 @@ struct PathWork {
   double mean = 0;
   double long_ones = 0;
   double longest = 0;
+  double straggler = 0;  ///< One in a million, which no sample finds: long, and dear at every turn.
 };
 
 /// What a few hundred paths, followed on the host, say of a view. No formula would do: a path

@@ -93,6 +93,14 @@ TEST_P(Exports, KeepTheirOwnConstantMemory) {
   EXPECT_TRUE(image_in(saved).rgb == image_in("again.png").rgb);
 }
 
+TEST_P(Exports, TooLargeForSoftwareOpenGlAreRefusedAtOnce) {
+  if (on_gpu()) GTEST_SKIP() << "a GPU takes any size";
+  OffscreenWindow window(*graphics, scene_of("sim=ripple"), {}, {400, 300});
+  window.session().export_settings.size = {16384, 16384};
+  EXPECT_TRUE(contains(input_error_of([&] { save_export(window.session()); }), "Copy as command"));
+  EXPECT_TRUE(folder.names().empty());
+}
+
 TEST_P(Exports, ShowAStateWhoseLaunchIsRefused) {
   OffscreenWindow window(*graphics, scene_of("sim=heat cells=64x48"), {}, {400, 300});
   window.settle(3);

@@ -139,6 +139,13 @@ TEST_F(Window, IsDrivenByClicksAndKeys) {
   EXPECT_EQ(app.wait(reproc::milliseconds(20000)).first, 0);
 }
 
+TEST_F(Window, FinishesAnExportBeforeItQuits) {
+  start({"cover", "--set", "quality=8"});
+  xdotool("key s keydown ctrl key q sleep 0.5 keyup ctrl");
+  EXPECT_EQ(app.wait(reproc::milliseconds(120000)).first, 0);
+  EXPECT_TRUE(std::filesystem::exists(folder / "warplight-spheres-001.png"));
+}
+
 TEST_F(Window, ComesBackFromALostContextWithItsScene) {
   start({"fins", "--block", "64x2", "--inject-faults", "2"});
   EXPECT_TRUE(title_gets("Heat – naive<<<dim3(12, 27), dim3(32, 8)"))

@@ -22,6 +22,18 @@ TEST_P(CostModel, SeesWhatTheCameraSees) {
   EXPECT_GT(modelled(device(), white + "pitch=-30"), 20 * modelled(device(), white));
 }
 
+TEST_P(CostModel, FindsACrowdOfSpheresThatIsASpeckInThePicture) {
+  Scene scene = scene_of("sim=spheres preset=bare distance=500 size=640x360");
+  std::vector<Resolved> nested;
+  nested.reserve(20'000);
+  for (int i = 0; i < 20'000; ++i)
+    nested.push_back(
+        with_defaults(scene.sim->list.fields, {{"x", 3.0}, {"y", 2.0}, {"radius", 1 + i * 1e-5}}));
+  const double without = set_up_live(scene, device(), {}).plan.cost.serial_flops;
+  scene.items = Items(std::move(nested));
+  EXPECT_GT(set_up_live(scene, device(), {}).plan.cost.serial_flops, 1000 * without);
+}
+
 TEST_P(CostModel, CountsEveryLaunchHoweverSmall) {
   EXPECT_GE(modelled(device(), "sim=heat cells=1x1 kernel=naive steps=10000"),
             10000 * seconds_a_launch);

@@ -68,7 +68,7 @@ TEST_P(Measuring, CountsWastedLanesAsArithmeticSays) {
     Runner runner(device(), Purpose::exact,
                   scene_of(std::format("sim=ripple size=1056x4 block={}", block)));
     runner.run({.trace = true, .count_flops = true});
-    EXPECT_NEAR(mean_waste(runner.tracer().download()), waste, 1e-5);
+    EXPECT_NEAR(mean_waste(runner.tracer().warp_waste()), waste, 1e-5);
     EXPECT_EQ(runner.tracer().flops(), 24 * 1056 * 4);
   }
 }
