@@ -62,7 +62,10 @@ Pieces Comparison::time_round(Trial& trial, std::vector<double>& samples) {
 
   // A slow trial gets one frame at a time, which keeps a window live.
   const bool slow = runner_->setup().modelled_seconds > 0.03 || trial.result.time.median > 2;
-  if (slow) co_yield give_way;
+  if (slow) {
+    runner_->finish();
+    co_yield give_way;
+  }
   // The first frame is never timed: it loads the kernel, and may do extra work.
   for (bool ready = round > 0; !ready;) {
     runner_->run({.overlay = false});

@@ -74,7 +74,7 @@ void Slicer::plan(const Frame& frame) {
                measured_here_ && live ? 1 : safe_stride(frame.setup, device));
   const bool too_slow = picture_ms_ > 1e3 * live_limit_seconds * stride_ * stride_;
   // Early in a picture it pays to start again with fewer passes.
-  if (pass_ == 0 || (too_slow && stride > stride_) || (stride < stride_ && progress() < 0.25)) {
+  if (pass_ == 0 || (too_slow && stride > stride_) || (stride < stride_ && progress() <= 0.25)) {
     stride_ = stride;
     pass_ = 0;
   }

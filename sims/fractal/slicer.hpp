@@ -17,8 +17,8 @@ class Slicer {
   bool finish_pass();
 
   [[nodiscard]] std::uint32_t stride() const { return stride_; }
-  /// Whether the stride rests on the model alone, so that timed passes might narrow it.
-  [[nodiscard]] bool guessing() const { return !measured_here_; }
+  /// Whether this stride has yet to be timed on enough pixels, which might narrow it.
+  [[nodiscard]] bool guessing() const { return !measured_here_ || timed_tag_ != tag(); }
   [[nodiscard]] std::uint32_t passes_done() const { return pass_; }
   [[nodiscard]] double progress() const { return pass_ / (1.0 * stride_ * stride_); }
   /// The first pixel of the coming pass.

@@ -11,6 +11,10 @@
 #include "sims/errors.hpp"
 #include "sims/text.hpp"
 
+// Fontconfig keeps its caches behind offsets, which LeakSanitizer cannot follow.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): its name
+extern "C" const char* __lsan_default_suppressions() { return "leak:libfontconfig"; }
+
 namespace warplight::testing {
 
 void OnEachDevice::SetUp() {
