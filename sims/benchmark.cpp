@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "sims/cost_model.hpp"
 #include "sims/errors.hpp"
 #include "sims/stopwatch.hpp"
 
@@ -127,6 +128,9 @@ void Comparison::describe(Trial& trial) {
 }
 
 void Comparison::count_work(Result& result) {
+  // Counting traces every launch of a frame, and not only the first.
+  const LaunchSetup& setup = runner_->setup();
+  if (!setup.has_time_for(2 * setup.plan.cost.launches * seconds_a_launch)) return;
   runner_->run({.trace = true, .count_flops = true, .overlay = false});
   if (!runner_->tracer().ready()) return;
   result.flops = runner_->tracer().flops();

@@ -27,13 +27,15 @@ void require_drawable(const Session& session, Extent size) {
 /// A GPU is shared with the window, so a large picture may need less in each frame, and more
 /// frames.
 void lighten_frames(Scene& scene, Device& device) {
-  if (!device.info().is_gpu || scene.sim->evolves || !set_up_live(scene, device, {}).refusal)
-    return;
+  if (!device.info().is_gpu || !set_up_live(scene, device, {}).refusal) return;
+  const bool evolves = scene.sim->evolves;
   for (const auto& [key, least] : scene.sim->on_cpu) {
-    if (find_parameter(scene.sim->parameters, key).effect == Effect::result) scene.set(key, least);
+    if (evolves || find_parameter(scene.sim->parameters, key).effect != Effect::result) continue;
+    scene.set(key, least);
+    scene.frames.reset();
   }
-  scene.frames.reset();
-  if (const LaunchSetup setup = set_up_live(scene, device, {}); setup.refusal && !setup.fix) {
+  const LaunchSetup setup = set_up_live(scene, device, {});
+  if (setup.standing_seconds > live_limit_seconds || (!evolves && setup.refusal && !setup.fix)) {
     throw InputError("At this size a frame would hold up the window. " +
                      std::string(use_a_command));
   }

@@ -20,7 +20,7 @@ Plan plan_paths(const KernelCode& kernel, const PlanRequest& request, PathWork f
   const double per_path = request.device.info().is_gpu ? flops.long_ones : flops.mean;
   plan.cost = {.flops = pixels * (150 + samples * per_path),
                .bytes = 36 * pixels,
-               .serial_flops = samples * (flops.long_ones + flops.longest) / 2 +
+               .serial_flops = 0.7 * samples * (flops.long_ones + flops.longest) +
                                std::max(flops.longest, flops.straggler),
                .other_flops = 80 * pixels};
   return plan;
@@ -51,7 +51,7 @@ auto every_sphere(const KernelCode& kernel) {
 Plan plan_search(const KernelCode& kernel, const PlanRequest& request, Search search) {
   const Survey seen = survey(world_for(request.settings, request.items), request.settings, search);
   // A search is mostly loads and branches, which are not counted as flops.
-  const double weight = !request.device.info().is_gpu ? 4 : search == Search::bvh ? 7 : 5;
+  const double weight = !request.device.info().is_gpu ? 4 : search == Search::bvh ? 9 : 6.5;
   return plan_paths(kernel, request, weighted(seen.flops, weight));
 }
 

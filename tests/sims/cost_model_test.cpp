@@ -11,15 +11,13 @@ namespace {
 
 ON_EACH_DEVICE(CostModel);
 
-double modelled(Device& device, std::string_view words) {
-  const Runner runner(device, Purpose::timing, scene_of(words));
-  return launch_seconds(runner.setup(), device.info());
-}
-
 TEST_P(CostModel, SeesWhatTheCameraSees) {
   const std::string white = "sim=spheres preset=furnace samples=1 size=640x360 ";
   // Below the ground, which is a white sphere, no path ends before its thousandth segment.
-  EXPECT_GT(modelled(device(), white + "pitch=-30"), 20 * modelled(device(), white));
+  const auto flops = [&](const std::string& words) {
+    return set_up_live(scene_of(words), device(), {}).plan.cost.flops;
+  };
+  EXPECT_GT(flops(white + "pitch=-30"), 20 * flops(white));
 }
 
 TEST_P(CostModel, FindsACrowdOfSpheresThatIsASpeckInThePicture) {
@@ -35,7 +33,8 @@ TEST_P(CostModel, FindsACrowdOfSpheresThatIsASpeckInThePicture) {
 }
 
 TEST_P(CostModel, CountsEveryLaunchHoweverSmall) {
-  EXPECT_GE(modelled(device(), "sim=heat cells=1x1 kernel=naive steps=10000"),
+  const Scene scene = scene_of("sim=heat cells=1x1 kernel=naive steps=10000");
+  EXPECT_GE(launch_seconds(set_up_live(scene, device(), {}), device().info()),
             10000 * seconds_a_launch);
 }
 
