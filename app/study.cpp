@@ -24,12 +24,16 @@ Study::Study(StudyKind kind, const Runner& runner, bool beside_window,
   device_ = runner.device().info();
   plan_ = plan_study(kind, runner, device_.sm_count);
   const bool ladder = kind == StudyKind::ladder;
-  if (ladder) ceilings_ = measure_ceilings(runner.device());
+  if (ladder) measuring_ceilings_.emplace(measure_ceilings(runner.device(), ceilings_));
   comparison_ = std::make_unique<Comparison>(runner.device(), plan_.trials,
                                              Comparison::Options{ladder, beside_window});
 }
 
 bool Study::advance() {
+  if (measuring_ceilings_) {
+    if (measuring_ceilings_->advance()) measuring_ceilings_.reset();
+    return false;
+  }
   comparison_->advance();
   return done();
 }

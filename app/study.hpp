@@ -38,6 +38,7 @@ class Study final : public Job {
   std::unique_ptr<Comparison> comparison_;
   DeviceInfo device_;
   Ceilings ceilings_;
+  std::optional<Pieces> measuring_ceilings_;
   std::string workload_;
   bool recorded_ = false;
 };

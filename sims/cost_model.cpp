@@ -90,8 +90,14 @@ double launch_seconds(const LaunchSetup& setup, const DeviceInfo& device, std::u
   const double moving = sectors * cost.bytes * reached / all_items / (0.7 * device.peak_bandwidth);
 
   const double idle_threads = std::max(0.0, static_cast<double>(setup.config.threads()) - reached);
-  const double idling =
-      idle_threads * cost.idle_thread_flops / rate_of(everyone(setup.config), setup, device);
+  // In a grid-stride loop, a thread with no column still counts its way down the rows.
+  const Dim3 grid = setup.config.grid;
+  const double empty_turns =
+      plan.planar && plan.coverage == Coverage::strides
+          ? items.height / (1.0 * grid.y * grid.z * plan.items_per_block.height)
+          : 0;
+  const double idling = idle_threads * (cost.idle_thread_flops + 4 * empty_turns) /
+                        rate_of(everyone(setup.config), setup, device);
   return std::max({working + idling, moving, cost.serial_flops / rate_of_one_thread(device)}) +
          cost.launches * starting_seconds(setup, device);
 }

@@ -206,8 +206,9 @@ bool Runner::run(const Step& step, const Target& target) {
   const bool measurable = report_.units > 0 && report_.whole && !traced;
   const std::uint32_t warm_up = purpose_ == Purpose::live ? 2 : 1;
   const bool counts = measurable && frames_in_epoch_++ >= warm_up;
-  launcher_.end_frame(
-      {epoch_, report_.units, counts, traced ? 0 : report_.tag, 1e3 * setup_.modelled_seconds});
+  // A whole traced launch says little of a plain one; slices are timed, or no trace would ever fit.
+  const std::uint64_t tag = traced && report_.whole ? 0 : report_.tag;
+  launcher_.end_frame({epoch_, report_.units, counts, tag, 1e3 * setup_.modelled_seconds});
   // A picture that has converged gets no further, whatever frame the scene names.
   const bool converged =
       step.advance && report_.whole && simulation_->frames_done() <= frames_before;

@@ -97,8 +97,9 @@ const Trial* draw_ladder_chart(const Study& study, std::string_view current_kern
       if (ImGui::InvisibleButton("row", {std::max(line.size().x, 1.0F), std::max(height, 1.0F)}))
         clicked = &trial;
       ImGui::PopID();
-      tip(!result.refusal.empty()
-              ? result.refusal
+      tip(!result.refusal.empty() ? result.refusal
+          : !result.timed()
+              ? "Measuring…"
               : std::format("{} Flops are counted in a traced launch, against {} measured here; "
                             "bytes are modelled, and a cache can serve "
                             "more than the measured {}. Click to use it.",

@@ -17,7 +17,7 @@ constexpr std::uint32_t widest_stride = 4096;
 std::uint32_t safe_stride(const LaunchSetup& setup, const DeviceInfo& device) {
   const double floor = launch_seconds(setup, device, widest_stride);
   const double allowed =
-      floor + std::max(0.8 * (live_limit_seconds - setup.modelled_seconds), 0.02);
+      floor + std::max(0.65 * (live_limit_seconds - setup.modelled_seconds), 0.02);
   std::uint32_t stride = 1;
   while (launch_seconds(setup, device, stride) > allowed) stride *= 2;
   return stride;

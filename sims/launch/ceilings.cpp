@@ -30,6 +30,12 @@ double fastest_seconds(Launcher& launcher, const std::function<void()>& work) {
 }  // namespace
 
 Ceilings measure_ceilings(Device& device) {
+  Ceilings ceilings;
+  measure_ceilings(device, ceilings).run_to_end();
+  return ceilings;
+}
+
+Pieces measure_ceilings(Device& device, Ceilings& ceilings) {
   const DeviceInfo& info = device.info();
   Launcher launcher(device);
 
@@ -43,16 +49,19 @@ Ceilings measure_ceilings(Device& device) {
   const std::size_t bytes =
       std::min(std::max(8 * info.l2_bytes, 48 * mebibyte), device.free_bytes() / 4);
   const auto count = static_cast<unsigned>(bytes / sizeof(float4));
+  co_yield give_way;
   const Buffer<float4> from(device, count);
+  co_yield give_way;
   const Buffer<float4> to(device, count);
+  co_yield give_way;
   const double copy_seconds = fastest_seconds(launcher, [&] {
     launcher.launch(stream_copy_kernel, cover({count}), to.data(), from.data(), count);
   });
 
   const double empty_seconds =
       fastest_seconds(launcher, [&] { launcher.launch(poke_kernel, {}, results.data()); });
-  return {2.0 * fma_chains * rounds * static_cast<double>(busy.threads()) / compute_seconds,
-          2.0 * static_cast<double>(bytes) / copy_seconds, empty_seconds * 1e3};
+  ceilings = {2.0 * fma_chains * rounds * static_cast<double>(busy.threads()) / compute_seconds,
+              2.0 * static_cast<double>(bytes) / copy_seconds, empty_seconds * 1e3};
 }
 
 TransferRates measure_transfers(Device& device) {

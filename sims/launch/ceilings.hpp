@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sims/launch/device.hpp"
+#include "sims/pieces.hpp"
 
 namespace warplight {
 
@@ -11,6 +12,7 @@ struct Ceilings {
   double empty_launch_ms = 0;
 };
 Ceilings measure_ceilings(Device& device);
+Pieces measure_ceilings(Device& device, Ceilings& ceilings);
 
 /// Bytes a second between pinned host memory and the device.
 struct TransferRates {

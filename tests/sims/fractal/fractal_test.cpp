@@ -97,7 +97,7 @@ TEST_P(Fractal, RefinesInSlicesToTheSamePicture) {
             0);
 }
 
-TEST_P(Fractal, TimesAQuickViewThatTheModelTookForSlow) {
+TEST_P(Fractal, TimesAndTracesAQuickViewThatTheModelTookForSlow) {
   // All of it is in the cardioid, which this kernel skips and the model does not.
   Scene scene = scene_of(
       std::format("sim=fractal re=-0.1 width=0.2 antialias=1 size={}",
@@ -106,7 +106,9 @@ TEST_P(Fractal, TimesAQuickViewThatTheModelTookForSlow) {
   for (const Dim3 block : {Dim3{8, 16}, {16, 4}}) {
     scene.block = block;
     live.edit(scene);
-    for (int frame = 0; frame < 40; ++frame, live.finish()) ASSERT_TRUE(live.run());
+    for (int frame = 0; frame < 40; ++frame, live.finish())
+      ASSERT_TRUE(live.run({.trace = !live.tracer().ready()}));
+    EXPECT_TRUE(live.tracer().ready()) << "as an overlay asks, until it has one";
     EXPECT_GT(live.timings().simulation.count, 0U) << shape_text(block);
   }
 }
