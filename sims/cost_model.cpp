@@ -109,7 +109,7 @@ double drawing_seconds(Extent picture, std::uint64_t points, const Device& devic
   const auto sprites = static_cast<double>(points);
   // Without a GPU for the kernels, there may be none for OpenGL either.
   if (!device.info().is_gpu)
-    return seconds_for(points == 0 ? 60 * pixels : 250 * pixels + 1500 * sprites, device.info());
+    return seconds_for(points == 0 ? 60 * pixels : 250 * pixels + 3000 * sprites, device.info());
   const double copied_words = !device.frames_are_copied ? 0 : points == 0 ? pixels : 4 * sprites;
   return 5e-10 * pixels + 4e-9 * sprites + 4e-9 * copied_words;
 }

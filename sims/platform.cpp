@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <malloc.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -12,6 +13,7 @@
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
+#include <memory>
 #include <vector>
 
 namespace warplight::platform {
@@ -33,6 +35,12 @@ std::size_t free_memory_bytes() { return kibibytes_in("/proc/meminfo", "MemAvail
 std::size_t resident_memory_bytes() {
   malloc_trim(0);
   return kibibytes_in("/proc/self/status", "VmRSS:") * 1024;
+}
+
+void prefer_large_pages(void* block, std::size_t bytes) {
+  constexpr std::size_t page = std::size_t{2} << 20;
+  if (std::align(page, page, block, bytes) != nullptr)
+    madvise(block, bytes / page * page, MADV_HUGEPAGE);
 }
 
 #ifdef __x86_64__

@@ -12,6 +12,8 @@ namespace warplight::platform {
 std::size_t free_memory_bytes();
 /// Not counting what the allocator holds but nobody uses.
 std::size_t resident_memory_bytes();
+/// Asks for large pages, in which a new block is much quicker to fill.
+void prefer_large_pages(void* block, std::size_t bytes);
 
 /// Treats denormal floats as zero on this thread while it lives.
 class FlushDenormals {

@@ -33,12 +33,11 @@ Plan plan_tiles(const KernelCode& kernel, const PlanRequest& request, Extent til
   const double per_tile = static_cast<double>(loaded.count()) *
                           (per_update * steps + (halo == tuned_halo ? 3 : 20) * turns * launches);
   const auto count = static_cast<double>(cells.count());
-  plan.cost = {
-      .flops = per_tile * static_cast<double>(plan.grid.count()),
-      .bytes = 9 * count * launches,
-      .other_flops = (on_gpu ? 130 : 80) * count +
-                     (on_gpu ? 160 : 90) * static_cast<double>(request.settings.size.count()),
-      .launches = launches};
+  plan.cost = {.flops = per_tile * static_cast<double>(plan.grid.count()),
+               .bytes = 9 * count * launches,
+               .other_flops = 130 * count + (on_gpu ? 160 : 90) *
+                                                static_cast<double>(request.settings.size.count()),
+               .launches = launches};
   plan.load_bytes = sizeof(float);
   if (halo == 0) return plan;
   plan.formula = [tile](const ThreadAt& at) {

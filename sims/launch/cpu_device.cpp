@@ -94,6 +94,7 @@ class CpuDevice final : public Device {
     const bool fits = bytes < worth_checking || bytes < free_bytes();
     void* const memory = fits ? operator new(bytes, alignment, std::nothrow) : nullptr;
     if (memory == nullptr) throw OutOfMemory(bytes, free_bytes());
+    platform::prefer_large_pages(memory, bytes);
     return {memory, [](void* block) { operator delete(block, alignment); }};
   }
   void copy(void* to, const void* from, std::size_t bytes) override {
