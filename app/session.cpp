@@ -38,7 +38,7 @@ void Session::guarded(const std::function<void()>& work) {
   } catch (const DeviceLost&) {
     throw;
   } catch (const std::bad_alloc&) {
-    notices.add_error("out of memory: " + bytes_text(platform::free_memory_bytes()) + " are free");
+    notices.add_error(platform::out_of_memory_text());
   } catch (const std::exception& error) {
     // A lost context may first show as an ordinary failure, in any call.
     graphics_->device().finish();

@@ -16,6 +16,8 @@
 #include <memory>
 #include <vector>
 
+#include "sims/text.hpp"
+
 namespace warplight::platform {
 namespace {
 
@@ -32,6 +34,9 @@ std::size_t kibibytes_in(const char* file, std::string_view key) {
 }  // namespace
 
 std::size_t free_memory_bytes() { return kibibytes_in("/proc/meminfo", "MemAvailable:") * 1024; }
+std::string out_of_memory_text() {
+  return "out of memory: " + bytes_text(free_memory_bytes()) + " are free";
+}
 std::size_t resident_memory_bytes() {
   malloc_trim(0);
   return kibibytes_in("/proc/self/status", "VmRSS:") * 1024;

@@ -10,6 +10,8 @@
 namespace warplight::platform {
 
 std::size_t free_memory_bytes();
+/// What to say of a std::bad_alloc, which does not know how much was wanted.
+std::string out_of_memory_text();
 /// Not counting what the allocator holds but nobody uses.
 std::size_t resident_memory_bytes();
 /// Asks for large pages, in which a new block is much quicker to fill.

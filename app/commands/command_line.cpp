@@ -213,7 +213,7 @@ int run_command_line(std::vector<std::string> arguments, std::ostream& out, std:
   } catch (const InputError& error) {
     return fail(2, error.what());
   } catch (const std::bad_alloc&) {
-    return fail(1, "out of memory: " + bytes_text(platform::free_memory_bytes()) + " are free");
+    return fail(1, platform::out_of_memory_text());
   } catch (const std::exception& error) {
     return fail(1, error.what());
   }
